@@ -1,0 +1,1 @@
+"""Running the course: building assignments, handing them out, grading them. All that knows nbgrader."""
