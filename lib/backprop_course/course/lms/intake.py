@@ -1,0 +1,210 @@
+"""Bring a download into nbgrader's submitted/ folder, never changing or losing a submitted file.
+
+The whole download is unpacked aside first, so one that is refused changes nothing. Each submission
+then moves into place with one rename, and the version that it replaces is kept.
+"""
+
+import hashlib
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import count
+from pathlib import Path
+
+from ..folder import Course, CourseError
+from .download import MB, Entry, copy_out, fingerprint, open_download, open_zip
+from .layouts import TIMESTAMP, Upload, attribute
+from .origins import (
+    Origin,
+    Sender,
+    imports_folder,
+    origin,
+    origins,
+    save_origin,
+    submission_folder,
+)
+from .student_ids import assign_ids
+
+__all__ = ["Origin", "import_download", "origin"]
+
+MAX_SUBMISSION_BYTES = 250 * MB
+MAX_ZIP_DEPTH = 2
+MAX_UNZIPPED_FILES = 200
+
+_RESERVED = {TIMESTAMP, "submission_secret.txt"}  # nbgrader believes these, so a student must not supply them
+_LMS_NAMES = {"canvas": "Canvas", "moodle": "Moodle", "plain": "plain"}
+
+
+def import_download(course: Course, assignment: str, path: Path) -> list[str]:
+    """Fill submitted/ from a Canvas or Moodle download, or a plain zip, folder or notebook.
+
+    Returns notes for the instructor: a summary, then whatever deserves a line of its own.
+    """
+    imports = imports_folder(course)
+    if imports.resolve().is_relative_to(path.resolve()) or path.resolve().is_relative_to(imports.parent.resolve()):
+        raise CourseError(f"{path} overlaps nbgrader's submitted/ folder. To grade what is there, name no download.")
+    known = origins(course, assignment)
+    imports.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=imports) as aside:
+        with open_download(path) as entries:
+            uploads = attribute(entries, assignment, course.assignments())
+            _refuse_the_wrong_download(path, entries, assignment, course.assignments())
+            if not uploads:
+                raise CourseError(f"{path.name} holds no notebooks, and is not a Canvas or Moodle download.")
+            staged = _stage_all(uploads, known, fingerprint(entries), Path(aside))
+        outcomes: defaultdict[str, list[str]] = defaultdict(list)
+        for student, record in staged.items():
+            outcomes[_put_in_place(course, assignment, student, record, Path(aside, student))].append(student)
+
+    lms = uploads[0].sender.lms
+    notes = [_summary(path, lms, outcomes)]
+    if outcomes["resubmitted"]:
+        kept = f"{imports.parent.name}/{imports.name}"
+        notes.append(f"Resubmitted (the earlier files are in {kept}): {listing(outcomes['resubmitted'])}.")
+    if outcomes["out of date"]:
+        notes.append(f"Newer work was imported before, and stays: {listing(outcomes['out of date'])}.")
+    if absent := [
+        student for student, record in known.items() if student not in staged and record.lms == lms != "plain"
+    ]:
+        notes.append(f"Imported before, not in this download, and kept: {listing(absent)}.")
+    if unused := _unused(entries, uploads, course.assignments()):
+        notes.append(f"Not imported, as they name no student: {listing(unused)}.")
+    return notes + [f"{student}: {problem}" for student, record in staged.items() for problem in record.problems]
+
+
+def listing(names: Sequence[str], at_most: int = 12) -> str:
+    """Names for a one-line note."""
+    more = f" and {len(names) - at_most} more" if len(names) > at_most else ""
+    return ", ".join(names[:at_most]) + more
+
+
+def _refuse_the_wrong_download(path: Path, entries: Sequence[Entry], assignment: str, assignments: list[str]) -> None:
+    """Taken as a class's resubmissions, another assignment's download would displace all their work."""
+    notebooks = [entry.parts[-1] for entry in entries if entry.parts[-1].endswith(".ipynb")]
+    named = {name: sum(name in notebook for notebook in notebooks) for name in assignments}
+    for other, times in named.items():
+        if times > max(len(notebooks) / 2, 2, 4 * named.get(assignment, 0)):
+            raise CourseError(f"{path.name} seems to be for {other}, not {assignment}: {times} notebooks are so named.")
+
+
+def _summary(path: Path, lms: str, outcomes: dict[str, list[str]]) -> str:
+    counts = ", ".join(f"{len(students)} {outcome}" for outcome, students in sorted(outcomes.items()) if students)
+    return f"Read {path.name} as a {_LMS_NAMES[lms]} download: {counts}."
+
+
+def _unused(entries: Iterable[Entry], uploads: Iterable[Upload], assignments: Iterable[str]) -> list[str]:
+    used, folders = {upload.entry for upload in uploads}, set(assignments)
+    return [entry.path for entry in entries if entry not in used and folders.isdisjoint(entry.parts[1:-1])]
+
+
+def _stage_all(uploads: Sequence[Upload], known: dict[str, Origin], download: str, aside: Path) -> dict[str, Origin]:
+    by_sender: defaultdict[Sender, list[Upload]] = defaultdict(list)
+    senders = {upload.sender.key: upload.sender for upload in uploads}
+    # Notebooks go first, so that a large data file can't use up their allowance.
+    for upload in sorted(uploads, key=lambda upload: not upload.parts[-1].endswith(".ipynb")):
+        by_sender[senders[upload.sender.key]].append(upload)
+    file_ids = {sender: tuple(u.file_id for u in sent if u.file_id) for sender, sent in by_sender.items()}
+    staged = {}
+    for sender, student in assign_ids(file_ids, known).items():
+        sent, folder = by_sender[sender], aside / student
+        folder.mkdir()
+        problems = tuple(_Unpacker().submission(sent, folder))
+        staged[student] = Origin(
+            **asdict(sender),
+            late=any(upload.late for upload in sent),
+            problems=problems,
+            file_ids=file_ids[sender],
+            digest=_digest(folder),
+            downloads=(download,),
+        )
+    return dict(sorted(staged.items()))
+
+
+class _Unpacker:
+    """Writes out one student's files, within their allowance, and yields what went wrong."""
+
+    def __init__(self) -> None:
+        self.bytes_left = MAX_SUBMISSION_BYTES
+        self.unzipped_files_left = MAX_UNZIPPED_FILES
+
+    def submission(self, uploads: Iterable[Upload], folder: Path) -> Iterator[str]:
+        for upload in uploads:
+            top, *inner = upload.parts
+            if top.lower() in _RESERVED and not upload.is_timestamp:
+                top = f"uploaded-{top}"
+            yield from self._file(upload.entry, folder, (top, *inner), depth=0)
+
+    def _file(self, entry: Entry, folder: Path, parts: Sequence[str], depth: int) -> Iterator[str]:
+        if entry.is_link:
+            yield f"{parts[-1]} is a link to another file, and was not imported."
+        elif entry.size > self.bytes_left:
+            yield f"{parts[-1]} was not imported: a submission may hold {MAX_SUBMISSION_BYTES // MB} MB in all."
+        else:
+            self.bytes_left -= entry.size
+            try:
+                copy = copy_out(entry, folder, parts)
+            except (FileExistsError, NotADirectoryError):
+                yield f"{'/'.join(parts)} was not imported: a file and a folder have the same name."
+            else:
+                if copy.suffix.lower() == ".zip" and depth < MAX_ZIP_DEPTH:
+                    yield from self._notebooks_in(copy, depth + 1)
+
+    def _notebooks_in(self, archive: Path, depth: int) -> Iterator[str]:
+        """The zip itself is kept, so only what may be graded is unpacked."""
+        contents = archive.with_name(f"{archive.name}.contents")
+        try:
+            with open_zip(archive) as entries:
+                wanted = [entry for entry in entries if entry.parts[-1].lower().endswith((".ipynb", ".zip"))]
+                if len(wanted) > self.unzipped_files_left:
+                    raise CourseError(f"{archive.name} was not unpacked: it holds over {MAX_UNZIPPED_FILES} notebooks.")
+                self.unzipped_files_left -= len(wanted)
+                for entry in wanted:
+                    yield from self._file(entry, contents, entry.parts, depth)
+        except CourseError as error:
+            shutil.rmtree(contents, ignore_errors=True)
+            yield str(error)
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()):
+        with (folder / name).open("rb") as file:
+            digest.update(ascii(name).encode() + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _put_in_place(course: Course, assignment: str, student: str, new: Origin, staged: Path) -> str:
+    """Make `staged` the student's submission unless it is no news, and say which it was."""
+    folder = submission_folder(course, assignment, student)
+    old = origin(course, assignment, student)
+    if not folder.exists():
+        outcome = "new"
+    # Comparing with the last import, and not only with the folder, keeps a repair that the instructor made there.
+    elif (old and old.digest == new.digest) or _digest(folder) == new.digest:
+        outcome = "unchanged"
+    elif old and _is_older(new, old):
+        return "out of date"
+    else:
+        outcome = "resubmitted"
+        earlier = imports_folder(course) / student / assignment / "earlier"
+        earlier.mkdir(parents=True, exist_ok=True)
+        folder.rename(next(path for n in count(1) if not (path := earlier / str(n)).exists()))
+    if outcome != "unchanged":
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        staged.rename(folder)
+
+    if old:
+        downloads = tuple(dict.fromkeys(old.downloads + new.downloads))
+        by_email = new.lms == "plain" != old.lms  # the student keeps their place in the LMS's gradebook
+        new = replace(old if by_email else new, problems=new.problems, downloads=downloads)
+    if new != old:
+        save_origin(course, assignment, student, new)
+    return outcome
+
+
+def _is_older(new: Origin, old: Origin) -> bool:
+    seen_before = new.downloads[0] in old.downloads
+    uploaded_earlier = bool(new.file_ids and old.file_ids) and max(new.file_ids) < max(old.file_ids)
+    return seen_before or uploaded_earlier
