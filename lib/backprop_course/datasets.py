@@ -111,7 +111,7 @@ def fashion_mnist(folder: str | os.PathLike[str]) -> Dataset:
     """
     from pathlib import Path  # not at the top, to keep `import backprop_course` quick
 
-    arrays = []
+    arrays: list[Array] = []
     for part in ("train", "t10k"):
         images = _read_idx(Path(folder).expanduser(), f"{part}-images-idx3-ubyte", dimensions=3)
         labels = _read_idx(Path(folder).expanduser(), f"{part}-labels-idx1-ubyte", dimensions=1)

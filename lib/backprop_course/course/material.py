@@ -1,0 +1,18 @@
+"""Which notebooks students are given: the bundle, the wheel and `backprop lab` all take this list.
+
+Standard library only: the packaging hook loads this file before anything is installed.
+"""
+
+from pathlib import Path
+
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
+
+
+def lessons(root: Path) -> list[Path]:
+    """The numbered lessons, without the scratch notebooks and copies that JupyterLab leaves beside them."""
+    return [path for path in sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb")) if "-Copy" not in path.name]
+
+
+def releases(root: Path) -> list[Path]:
+    """Each assignments/<name>/<name>.ipynb."""
+    return [path for path in sorted(root.glob("assignments/*/*.ipynb")) if path.stem == path.parent.name]
