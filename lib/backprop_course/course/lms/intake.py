@@ -116,6 +116,7 @@ def _stage_all(uploads: Sequence[Upload], known: dict[str, Origin], download: st
             late=any(upload.late for upload in sent),
             problems=problems,
             file_ids=file_ids[sender],
+            suffix=next((Path(upload.parts[-1]).suffix.lower() for upload in sent if upload.file_id), ""),
             digest=_digest(folder),
             downloads=(download,),
         )

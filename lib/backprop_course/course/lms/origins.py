@@ -36,6 +36,7 @@ class Origin(Sender):
     late: bool = False  # Canvas's marker
     problems: tuple[str, ...] = ()  # files that could not be taken in
     file_ids: tuple[int, ...] = ()  # Canvas's, notebooks first
+    suffix: str = ""  # of the first of those files, whose name Canvas gives to the feedback
     digest: str = ""  # of the files as they last came from the LMS
     downloads: tuple[str, ...] = ()  # fingerprints of the downloads that held this student
 
@@ -65,6 +66,24 @@ def origins(course: Course, assignment: str) -> dict[str, Origin]:
     """The origin of every imported submission, by student id."""
     students = sorted(folder.name for folder in imports_folder(course).glob("*"))
     return {student: found for student in students if (found := origin(course, assignment, student))}
+
+
+def ids_of_other_assignments(course: Course, assignment: str) -> set[str]:
+    """Student ids in nbgrader's gradebook that must not read as "not handed in" for this assignment.
+
+    Moodle's numbers and anonymous ids hold for one assignment only; and in Canvas, someone may have
+    handed this one in under another name.
+    """
+    here = origins(course, assignment)
+    keys = {record.key for record in here.values()}
+    elsewhere = (origins(course, other) for other in course.assignments() if other != assignment)
+    return {
+        student
+        for records in elsewhere
+        for student, record in records.items()
+        if (record.lms == "moodle" or record.anonymous or record.key in keys)
+        and not submission_folder(course, assignment, student).exists()
+    }
 
 
 def save_origin(course: Course, assignment: str, student: str, record: Origin) -> None:
