@@ -1,0 +1,118 @@
+"""nbgrader's gradebook: opening it, keeping it in step with a master, and entering marks. Each change is one commit."""
+
+import json
+import os
+import sysconfig
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import is_locked
+
+from ..folder import Course
+from .cells import Cell, is_answer, is_graded, is_task, name_of, points_of
+from .master import Master
+from .record import Record
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
+    # To make a new gradebook, nbgrader runs `alembic`, which is not on the PATH unless the environment is activated.
+    scripts, path = sysconfig.get_path("scripts"), os.get_exec_path()
+    if scripts not in path:
+        os.environ["PATH"] = os.pathsep.join([*path, scripts])
+    with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
+        yield gradebook
+
+
+def register(gradebook: api.Gradebook, master: Master) -> None:
+    """Make the gradebook's cells those of the master. Marks and comments on cells that remain are kept.
+
+    nbgrader's own way, `generate_assignment`, rewrites the release and refuses to add or remove a cell once there
+    are submissions.
+    """
+    gradebook.update_or_create_assignment(master.name)
+    kernelspec = json.dumps(master.blank.metadata.get("kernelspec", {}))
+    notebook = gradebook.update_or_create_notebook(master.name, master.name, kernelspec=kernelspec)
+    rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells, *notebook.source_cells]
+    existing = {(type(row), row.name): row for row in rows}
+    for cell in master.blank.cells:
+        for table, columns in _rows_for(cell):
+            row = existing.pop((table, name_of(cell)), None)
+            if row is None:
+                _add_row(gradebook, notebook, table(name=name_of(cell), **columns))
+            else:
+                for column, value in columns.items():
+                    setattr(row, column, value)
+    for row in existing.values():
+        for table in (api.Grade, api.Comment):
+            gradebook.db.query(table).filter(table.cell_id == row.id).delete()
+        gradebook.db.delete(row)
+    gradebook.db.commit()
+
+
+def _rows_for(cell: Cell) -> Iterator[tuple[Any, dict[str, Any]]]:
+    kind = {"cell_type": cell["cell_type"]}
+    if is_graded(cell):
+        yield api.TaskCell if is_task(cell) else api.GradeCell, kind | {"max_score": points_of(cell)}
+    if is_answer(cell):
+        yield api.SolutionCell, {}
+    if checksum := cell["metadata"].get("nbgrader", {}).get("checksum"):
+        yield api.SourceCell, kind | {"locked": is_locked(cell), "source": cell["source"], "checksum": checksum}
+
+
+def _add_row(gradebook: api.Gradebook, notebook: api.Notebook, row: Any) -> None:
+    row.id = api.new_uuid()
+    row.notebook_id = notebook.id
+    gradebook.db.add(row)
+    for submission in notebook.submissions:
+        if isinstance(row, api.GradeCell | api.TaskCell):
+            gradebook.db.add(api.Grade(cell_id=row.id, notebook_id=submission.id))
+        if isinstance(row, api.SolutionCell | api.TaskCell):
+            gradebook.db.add(api.Comment(cell_id=row.id, notebook_id=submission.id))
+
+
+def find_submission(gradebook: api.Gradebook, assignment: str, student: str) -> api.SubmittedNotebook | None:
+    try:
+        return gradebook.find_submission_notebook(assignment, assignment, student)
+    except api.MissingEntry:
+        return None
+
+
+def rows_of(gradebook: api.Gradebook, table: Any, submission: api.SubmittedNotebook) -> dict[str, Any]:
+    """A submission's grades or comments by cell name, in one query."""
+    query = gradebook.db.query(api.BaseCell.name, table).join(table, table.cell_id == api.BaseCell.id)
+    return dict(query.filter(table.notebook_id == submission.id).all())
+
+
+def holds(grades: Mapping[str, api.Grade], record: Record) -> bool:
+    """Whether the gradebook's automatic scores are the record's."""
+    return {name: grade.auto_score for name, grade in grades.items()} == record.scores
+
+
+def enter(gradebook: api.Gradebook, assignment: str, student: str, record: Record, before: Record | None) -> None:
+    """Replace the automatic scores. A manual mark stays, and needs a new look if the work under it has changed."""
+    submission = gradebook.find_submission_notebook(assignment, assignment, student)
+    for name, grade in rows_of(gradebook, api.Grade, submission).items():
+        if grade.manual_score is None:
+            grade.needs_manual_grade = record.scores[name] is None
+        elif before is None or before.marked_on.get(name) != record.marked_on.get(name):
+            grade.needs_manual_grade = True
+        grade.auto_score = record.scores[name]
+    for name, comment in rows_of(gradebook, api.Comment, submission).items():
+        blank = record.failure is None and name not in record.answers and record.scores.get(name, 0) is not None
+        comment.auto_comment = "No response." if blank else None
+    if before is None or (before.failure, before.flags) != (record.failure, record.flags):
+        ours = before is not None and bool(before.failure or before.flags)
+        submission.flagged = bool(record.failure or record.flags or (submission.flagged and not ours))
+    gradebook.db.commit()
+
+
+def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
+    """What the course's late-submission plugin takes off. nbgrader asks it once, before written answers are marked."""
+    if seconds_late <= 0:
+        return 0.0
+    plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
+    return min(max(float(plugin.late_submission_penalty(student, score, seconds_late) or 0), 0.0), score)

@@ -1,0 +1,76 @@
+"""Where one student's files for one assignment are, in nbgrader's folders."""
+
+import glob
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..folder import Course
+
+
+@dataclass(frozen=True)
+class Places:
+    course: Course
+    assignment: str
+    student: str
+
+    def _under(self, step: str) -> Path:
+        return Path(self.course.directory.format_path(step, self.student, self.assignment))
+
+    @property
+    def submitted(self) -> Path:
+        return self._under(self.course.directory.submitted_directory)
+
+    @property
+    def autograded(self) -> Path:
+        return self._under(self.course.directory.autograded_directory) / f"{self.assignment}.ipynb"
+
+    @property
+    def feedback(self) -> Path:
+        return self._under(self.course.directory.feedback_directory)
+
+    @property
+    def record(self) -> Path:
+        # Not beside the autograded notebook: nbgrader empties that folder, and copies the student's files into it.
+        return self._under(os.path.join(self.course.directory.autograded_directory, ".records")) / "record.json"
+
+    def files(self) -> list[Path]:
+        """What was handed in. Links are left out, since they could lead to a master or to somebody else's work."""
+        found = []
+        for folder, folders, names in os.walk(self.submitted):
+            folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
+            found += [Path(folder, name) for name in names if not name.startswith("._") and name != "timestamp.txt"]
+        return sorted(path for path in found if path.is_file() and not path.is_symlink())
+
+    def digest(self, files: Iterable[Path]) -> str:
+        """Changes with the names and contents of the files that may be notebooks."""
+        digest = hashlib.sha256()
+        for path in filter(may_be_notebook, files):
+            with path.open("rb") as file:
+                digest.update(os.fsencode(path.relative_to(self.submitted).as_posix()))
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+
+def may_be_notebook(path: Path) -> bool:
+    """Browsers and editors save `ps1.ipynb` as `ps1.ipynb.json`, `ps1.ipynb.txt`, `ps1.json` or plain `ps1`."""
+    return ".ipynb" in path.name.lower() or path.suffix.lower() in ("", ".json")
+
+
+def students_who_handed_in(course: Course, assignment: str) -> list[str]:
+    directory = course.directory
+    before, _, after = directory.format_path(directory.submitted_directory, "\0", assignment).partition("\0")
+    folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
+    return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders if os.path.isdir(folder))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file so that a kill leaves the old one or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    if path.exists():
+        path.chmod(0o644)  # nbgrader leaves its files read-only, and Windows won't replace those
+    partial.replace(path)
