@@ -19,7 +19,7 @@ class Activation:
     name: str
     function: Callable[[Array], Array] = field(repr=False)
     derivative: Callable[[Array], Array] = field(repr=False)
-    shortcut: Callable[[Array], Array] | None = field(default=None, repr=False, kw_only=True)
+    shortcut: Callable[[Array], Array | float] | None = field(default=None, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         arguments.elementwise("function", self.function)
@@ -28,7 +28,7 @@ class Activation:
     def __call__(self, z: Array) -> Array:
         return self.function(z)
 
-    def slope(self, z: Array, a: Array) -> Array:
+    def slope(self, z: Array, a: Array) -> Array | float:
         """σ′(z), when a = σ(z) is at hand."""
         return self.shortcut(a) if self.shortcut else self.derivative(z)
 
@@ -40,7 +40,7 @@ def logistic(z: Array) -> Array:
     return result
 
 
-LINEAR = Activation("linear", lambda z: np.multiply(z, 1.0), lambda z: np.ones_like(z))
+LINEAR = Activation("linear", np.positive, np.ones_like, shortcut=lambda a: 1.0)  # np.positive(z) is +z
 # At z = 0 any slope in [0, 1] is a subgradient. We take 0.
 RELU = Activation("relu", lambda z: np.maximum(z, 0.0), lambda z: np.heaviside(z, 0.0), shortcut=lambda a: a > 0.0)
 TANH = Activation("tanh", np.tanh, lambda z: 1.0 - np.tanh(z) ** 2, shortcut=lambda a: 1.0 - a * a)

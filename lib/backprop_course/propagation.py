@@ -7,7 +7,8 @@ The two passes hold samples as columns. The same lines then serve one sample (on
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -46,17 +47,23 @@ def backward_pass(W: Layers, sigma: Sigmas, z: Layers, a: Layers, last_delta: Ar
 def layer_gradients(delta: Array, a_before: Array) -> tuple[Array, Array]:
     """∇_W ℓ = δ^(l) a^(l−1)ᵀ and ∇_b ℓ = δ^(l), each summed over the columns."""
     if delta.shape[-1] > 1:
-        return delta @ a_before.mT, delta.sum(axis=-1, keepdims=True)
+        return delta @ a_before.mT, delta @ _bias_node(delta.shape[-1], delta.dtype).T
     # For a single column these give the same product as `@`, two or three times as fast.
     return (delta.dot(a_before.T) if delta.ndim == 2 else delta * a_before.mT), delta
 
 
+@lru_cache(maxsize=8)
+def _bias_node(n: int, dtype: np.dtype[Any]) -> Array:
+    """The constant 1 that b is the weight on, for n columns."""
+    return np.ones((1, n), dtype)
+
+
 def average_loss(W: Layers, b: Layers, sigma: Sigmas, loss: Loss, X: Array, Y: Array) -> Array:
     """ℓ = (1/n) Σ_i ℓ_i over the rows of X and Y, taken in blocks so that memory does not grow with n."""
-    L, total = len(W), np.zeros(())
-    for i in range(0, len(X), 256):
-        z, a = forward_pass(W, b, sigma, X[i : i + 256].T)
-        total = total + loss.terms(z[L], a[L], Y[i : i + 256].T).sum(axis=(-2, -1))
+    L, block, total = len(W), 512, np.zeros(())
+    for i in range(0, len(X), block):
+        z, a = forward_pass(W, b, sigma, X[i : i + block].T)
+        total = total + loss.terms(z[L], a[L], Y[i : i + block].T).sum(axis=(-2, -1))
     return total / len(X)
 
 

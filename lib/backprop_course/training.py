@@ -97,13 +97,22 @@ def sweep(
         history = History(net, taus, tolerance, losses())
         for _ in counted(epochs, progress):
             order = epoch_order(len(X), sampling, rng)
-            for start in range(0, len(X), batch_size):
-                i = order[start : start + batch_size]
-                sgd_step(W, b, sigma, ell, X.take(i, axis=0).T, Y.take(i, axis=0).T, next(step_sizes))
+            for x, y, tau in zip(_batches(X, order, batch_size), _batches(Y, order, batch_size), step_sizes):
+                sgd_step(W, b, sigma, ell, x, y, tau)
             history.record(W, b, losses())
             if history.ended.all():
                 break
     return history.runs()
+
+
+def _batches(rows: Array, order: Array, size: int) -> Iterator[Array]:
+    """The rows in this order, `size` at a time, as columns. The last batch takes what is left."""
+    full = len(order) - len(order) % size
+    block = size * (1 + 64 // size)  # fetching a few dozen rows costs little more than fetching one
+    for start in range(0, full, block):
+        yield from rows.take(order[start : min(start + block, full)], axis=0).reshape(-1, size, rows.shape[1]).mT
+    if full < len(order):
+        yield rows[order[full:]].T
 
 
 def _step_sizes(taus: list[Tau], dtype: DTypeLike) -> Iterator[float | Array]:
