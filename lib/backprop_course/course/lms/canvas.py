@@ -1,6 +1,7 @@
 """Canvas's gradebook export, and the names under which it takes feedback back."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from ..folder import CourseError
@@ -31,12 +32,12 @@ class CanvasGradebook(Gradebook):
 
     def __init__(self, table: Table, assignment: str, others: Collection[str], column: str | None) -> None:
         self._identity = {title: index for title in _IDENTITY if (index := table.find(title)) is not None}
-        self._column = _choose_column(table, assignment, others, column)
+        self._column, title = _choose_column(table, assignment, others, column)
         points = next((row[self._column] for row in table.rows if self._is_points_row(row)), "")
-        self._maximum = read_maximum(points, table.name) if points.strip() else None
+        self._maximum = read_maximum(points, table.name, "Points Possible") if points.strip() else None
         rows = (row for row in table.rows if not self._is_points_row(row))
         people = [person for row in rows if (person := self._person(row, table.name))]
-        super().__init__(table.name, table.header[self._column], people)
+        super().__init__(table.name, title, people)
 
     def rows(self, marks: Mapping[Person, str]) -> list[list[str]]:
         """Other assignments' columns are left out: they would be posted again, as they were at the export."""
@@ -84,9 +85,10 @@ class CanvasGradebook(Gradebook):
         return Person(lms_id, name, logins, score, self._maximum, tuple(row), _CLOSED.get(score.casefold(), ""))
 
 
-def _choose_column(table: Table, assignment: str, others: Collection[str], wanted: str | None) -> int:
+def _choose_column(table: Table, assignment: str, others: Collection[str], wanted: str | None) -> tuple[int, str]:
     """The column that `wanted` names; else the one named after the assignment, or the only one there is."""
-    columns = {index: match for index, cell in enumerate(table.header) if (match := _ASSIGNMENT.fullmatch(cell))}
+    titles = (unicodedata.normalize("NFKC", title) for title in table.header)
+    columns = {index: match for index, title in enumerate(titles) if (match := _ASSIGNMENT.fullmatch(title))}
 
     def naming(name: str) -> list[int]:
         exact = [
@@ -98,7 +100,7 @@ def _choose_column(table: Table, assignment: str, others: Collection[str], wante
     if not found and not wanted and len(columns) == 1 and not any(map(naming, others)):
         found = list(columns)
     if len(found) == 1:
-        return found[0]
+        return found[0], columns[found[0]][0]
     if not columns:
         raise CourseError(
             f"{table.name} has no assignment's column. Create the assignment in Canvas, and export again."

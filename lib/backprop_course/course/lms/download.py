@@ -23,7 +23,7 @@ MAX_FILES = 50_000
 _LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__", ".git", ".venv"}
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
 # zipfile reports a password or an unknown compression as a RuntimeError.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,8 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
     elif path.suffix.lower() == ".ipynb":
         yield _checked(path, [_file_entry(path.resolve(), (path.name,))])
     else:
-        try:
-            with open_zip(path, names="utf-8") as entries:
-                yield entries
-        except UnicodeDecodeError as error:
-            raise CourseError(f"The file names in {path.name} are not UTF-8. Unzip it and give the folder.") from error
+        with open_zip(path, names="utf-8") as entries:
+            yield entries
 
 
 @contextmanager
@@ -66,8 +63,10 @@ def open_zip(path: Path, names: str = "cp437") -> Iterator[list[Entry]]:
         with zipfile.ZipFile(path, metadata_encoding=names) as archive:
             files = (info for info in archive.infolist() if not info.filename.endswith(("/", "\\")))
             yield _checked(path, (_zip_entry(path, archive, info) for info in files))
+    except UnicodeDecodeError as error:
+        raise CourseError(f"The file names in {path.name} are not UTF-8. Unzip it and give the folder.") from error
     except _ZIP_ERRORS as error:
-        raise CourseError(f"{path.name} is damaged, needs a password or is not a zip: {error}.") from error
+        raise CourseError(f"{path.name} can't be unzipped. It may be damaged, locked or no zip ({error}).") from error
 
 
 def fingerprint(entries: Sequence[Entry]) -> str:

@@ -140,10 +140,10 @@ class Gradebook(ABC):
         return found
 
 
-def read_maximum(cell: str, file: str) -> float:
+def read_maximum(cell: str, file: str, row: str) -> float:
     maximum = read_number(cell)
     if maximum is None:
-        raise CourseError(f"In {file}, the maximum {cell!r} is not a clear number. Write it as in 100 or 12.5.")
+        raise CourseError(f"In {file}, row {row!r}: the maximum {cell!r} is not a clear number, like 100 or 12.5.")
     return maximum
 
 

@@ -81,7 +81,9 @@ def listing(names: Sequence[str], at_most: int = 12) -> str:
 
 
 def _refuse_the_wrong_download(path: Path, entries: Sequence[Entry], assignment: str, assignments: list[str]) -> None:
-    """Taken as a class's resubmissions, another assignment's download would displace all their work."""
+    """Another assignment's download would displace everyone's work; one in a wrapper would be a single student's."""
+    if len(entries) == 1 and entries[0].parts[-1].lower() == "submissions.zip":  # as Canvas names it
+        raise CourseError(f"{path.name} holds only {entries[0].path}. Give that zip itself.")
     notebooks = [entry.parts[-1] for entry in entries if entry.parts[-1].endswith(".ipynb")]
     named = {name: sum(name in notebook for notebook in notebooks) for name in assignments}
     for other, times in named.items():

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ..folder import CourseError
 from .gradebook import Gradebook, Matching, Person, Unmatched, read_maximum, with_local_parts
 from .origins import Sender
-from .spreadsheet import UNREADABLE, Table, as_text, read_number, words
+from .spreadsheet import UNREADABLE, Table, as_text, read_number, words, write_number
 
 # "Participant 30871", or its translation, which may have no space.
 _IDENTIFIER = re.compile(r"\s*[^\d,;\t\"]+(?P<id>\d+)\s*")
@@ -30,7 +30,9 @@ class MoodleWorksheet(Gradebook):
         rows = [row for row in table.rows if _IDENTIFIER.fullmatch(row[self._identifier])]
         self._grade = _grade_column(table, rows, column)
         self._is_english = table.find("Grade") is not None
-        self._maximum = self._column("Maximum grade", self._grade + 1)
+        if (maximum := self._column("Maximum grade", self._grade + 1)) is None:
+            raise CourseError(f"{table.name} has no 'Maximum grade'. Set Moodle to grade in points, not on a scale.")
+        self._maximum = maximum
         self._name = self._column("Full name", 1)
         self._comments = self._column("Feedback comments", len(table.header) - 1)
         self._changeable = table.find("Grade can be changed")
@@ -56,6 +58,7 @@ class MoodleWorksheet(Gradebook):
             row = [cell if index == self._comments else as_text(cell) for index, cell in enumerate(person.cells)]
             row[self._identifier] = row[self._identifier].strip()
             row[self._grade] = marks[person]
+            row[self._maximum] = write_number(person.maximum or 0)
             rows.append(row)
         return rows
 
@@ -85,10 +88,6 @@ class MoodleWorksheet(Gradebook):
 
     def _check(self, rows: list[list[str]]) -> None:
         name = self._table.name
-        if self._maximum is None:
-            raise CourseError(
-                f"{name} has no 'Maximum grade'. The assignment must be graded in points, not on a scale."
-            )
         if self._is_english and self._table.find("Last modified (grade)") is None:
             raise CourseError(f"{name} has lost its column 'Last modified (grade)', which Moodle needs.")
         read_by_moodle = [index for index in (self._identifier, self._comments) if index is not None]
@@ -103,7 +102,7 @@ class MoodleWorksheet(Gradebook):
         lms_id = re.sub(r"\D", "", cell(self._identifier))
         addresses = (text for text in row[: self._grade] if "@" in text)
         logins = with_local_parts([*addresses, *map(cell, self._logins)])
-        maximum = read_maximum(cell(self._maximum), self._table.name)
+        maximum = read_maximum(cell(self._maximum), self._table.name, cell(self._identifier))
         closed = "its grade is locked in Moodle" if cell(self._changeable).casefold() in {"no", "false"} else ""
         late = "late" in words(cell(self._status))  # as in "Submitted for grading - 2 hours late"
         return Person(lms_id, cell(self._name), logins, cell(self._grade), maximum, tuple(row), closed, late)

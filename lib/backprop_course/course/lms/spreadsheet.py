@@ -79,7 +79,10 @@ def as_text(cell: str) -> str:
 
 def read_number(cell: str) -> float | None:
     """`8.5`, `8,50` or `1,000.00`; None for anything else, and for `1,000`, which has two readings."""
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip())
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if re.fullmatch(r"\d([.,]\d+)?E[+-]\d\d", text, re.IGNORECASE):
+        return float(text.replace(",", "."))
+    match = _NUMBER.fullmatch(text)
     if not match or (not match["fraction"] and re.search("[.,]", match["whole"])):
         return None
     return float(re.sub(r"\D", "", match["whole"]) + "." + (match["fraction"] or "0"))

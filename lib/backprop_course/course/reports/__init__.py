@@ -1,0 +1,1 @@
+"""A student's feedback page and the instructor's class page. Each is one file that needs no network."""

@@ -1,0 +1,39 @@
+"""Makes `nbgrader generate_feedback` and formgrader's button write our feedback page. See nbgrader_config.py."""
+
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters.exporter import Exporter
+from traitlets import default
+
+from ..folder import Course
+from ..grading.results import read_results
+from .feedback import feedback_page
+from .pages import Outline, read_outline
+
+
+class FeedbackExporter(Exporter):
+    """Never opens the notebook that it is given, whose cells and outputs hold the hidden tests."""
+
+    output_mimetype = "text/html"
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self._outlines: dict[str, Outline] = {}
+
+    @default("file_extension")
+    def _html(self) -> str:
+        return ".html"
+
+    def from_filename(  # type: ignore[override]  # like nbconvert's own HTML exporter, it returns text
+        self, filename: str, resources: dict[str, Any], **kw: Any
+    ) -> tuple[str, dict[str, Any]]:
+        directory = self.parent.coursedir  # type: ignore[union-attr]  # nbgrader's converter
+        course = Course(Path(directory.root))
+        course.directory = directory  # with the options of nbgrader's command line
+        assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
+        if assignment not in self._outlines:
+            self._outlines[assignment] = read_outline(course, assignment)
+        (result,) = read_results(course, assignment, [student])
+        page = feedback_page(self._outlines[assignment], result)
+        return page, resources | {"output_extension": self.file_extension}
