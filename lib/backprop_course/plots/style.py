@@ -14,8 +14,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 LOSS, SLOPE, INPUT = "#D55E00", "#009E73", "#3B7DD8"
 
 # Whatever has a sign or a class: weights, outputs and labels.
-NEGATIVE, POSITIVE = "#7A49AE", "#CC8B00"
-SIGNED = LinearSegmentedColormap.from_list("signed", ["#B89CDC", "#FAFAFA", "#F6D07C"])
+NEGATIVE, POSITIVE = "#7A49AE", "#BF8000"
+SIGNED = LinearSegmentedColormap.from_list("signed", ["#C0A6E2", "#FAFAFA", "#F3C566"])
 
 INK, MUTED, FAINT, GRID = "#22272E", "#5F6772", "#C9CED6", "#ECEEF1"
 SERIES = (INK, NEGATIVE, POSITIVE, "#2FA4CF", "#CC6699", "#7F8C3A")

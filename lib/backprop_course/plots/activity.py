@@ -1,0 +1,62 @@
+"""A network at work: what each node computes over the input space, its edges, and the size of each layer's gradient."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from ..arguments import Array
+from . import style
+from .raster import raster
+from .wiring import Wiring, draw_shapes, draw_weights, rounded, sheet, stacked, write
+
+SMALLEST, LARGEST = -6, 1  # the powers of ten that a gradient's bar runs between
+_FOOT = 42  # points, for the gradients' bars
+
+
+class Activity:
+    """Draws on a sheet whose right edge, at height `outlet`, is where the output node is taken to be."""
+
+    def __init__(self, ax: Axes, outlet: float) -> None:
+        self.ax, self.outlet = ax, outlet
+        self.width, self.height = sheet(ax)
+        write(ax, 0, _FOOT / 2 - 4, "gradient\n‖∇ℓᵢ‖", style.MUTED, 9, ha="left", va="center")
+        ax.plot([0, self.width], [_FOOT - 4] * 2, color=style.GRID, lw=1)
+
+    def draw(
+        self, inputs: Sequence[str], nodes: Sequence[Array], edges: Sequence[Array], gradients: Sequence[float]
+    ) -> None:
+        """`nodes[l]` is M_l grids of shades for l = 0 … L−1. `edges` and `gradients` go with layers 1 … L."""
+        L, room = len(nodes), self.height - _FOOT - 18
+        pitch = min(46.0, room / max(map(len, nodes)))
+        side = min(0.84 * pitch, 0.5 * (self.width - 34) / L)
+        x = np.linspace(36 + side / 2, self.width, L + 1)
+        y = [stacked(len(layer), _FOOT + room / 2, pitch) for layer in nodes]
+        wiring = Wiring(x.tolist(), [*y, np.array([self.outlet])], [side / 2] * L + [0])
+        curves = [curve for l in range(1, L + 1) for curve in wiring.edges(l)]
+        draw_weights(self.ax, curves, np.concatenate([values.ravel() for values in edges]))
+        outlines = []
+        for l, layer in enumerate(nodes):
+            write(self.ax, x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11)
+            for middle, shades in zip(y[l], layer):
+                outlines.append(rounded(x[l], middle, side, side, side / 7))
+                box = Bbox.from_bounds(x[l] - side / 2, middle - side / 2, side, side)
+                raster(self.ax, shades, box, outlines[-1], zorder=3)
+        draw_shapes(self.ax, outlines, facecolors="none", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
+        for name, middle in zip(inputs, y[0]):
+            write(self.ax, 33, middle, name, size=10, ha="right")
+        self._draw_gradients((x[:-1] + x[1:]) / 2, gradients)
+
+    def _draw_gradients(self, places: Array, gradients: Sequence[float]) -> None:
+        """A bar on a log scale under each layer's edges."""
+        full = _FOOT - 20
+        powers = np.log10(np.clip(np.nan_to_num(gradients), 10.0**SMALLEST, 10.0**LARGEST))
+        heights = full * (powers - SMALLEST) / (LARGEST - SMALLEST)
+        tracks = [rounded(x, 12 + full / 2, 22, full, 0.1) for x in places]
+        bars = [rounded(x, 12 + height / 2, 22, height, 0.01) for x, height in zip(places, heights)]
+        draw_shapes(
+            self.ax, tracks + bars, facecolors=[style.GRID] * len(bars) + [style.LOSS] * len(bars), linewidths=0
+        )
+        for x, gradient in zip(places, gradients):
+            write(self.ax, x, 5.5, style.number(gradient, 3), size=9)

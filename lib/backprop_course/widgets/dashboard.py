@@ -1,0 +1,147 @@
+"""The playground's picture and caption."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from ..arguments import Array
+from ..plots import style
+from ..plots.activity import Activity
+from ..plots.curves import loss_line
+from ..plots.maps import Region, draw_points, draw_predictions
+from ..propagation import accuracy, backprop, forward
+from . import verdicts
+from .base import note
+from .canvas import Canvas
+from .experiment import FEATURES, Experiment, featured
+
+GRID = 64  # points along each side of the output map; the nodes' maps use every third
+PIN_COLOURS = style.SERIES[1:5]
+MOST_PINNED = len(PIN_COLOURS)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """An earlier run. Its slot gives its letter and its colour, and `settings` describes each control."""
+
+    slot: int
+    settings: Mapping[str, str]
+    losses: tuple[float, ...]
+    diverged: bool
+
+    @property
+    def letter(self) -> str:
+        return chr(ord("A") + self.slot)
+
+
+class Dashboard:
+    """The network, which leads into the output map, and the loss curves."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.network = Activity(canvas.panel(0, 0, 292, canvas.height), outlet=125)
+        self.map = canvas.panel(292, 32, 174, 174, "Output ŷ")
+        self.curves = canvas.panel(504, 32, 132, 174, "Loss", xlabel="epoch")
+        self.map.spines[:].set(visible=True, color=style.MUTED)
+        self.map.set(xticks=[], yticks=[])
+        self.curves.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
+        self.curves.grid(axis="y", color=style.GRID)
+        for x, fill, dashes, name in ((0.04, style.INK, "-", "training"), (0.58, "white", "--", "test")):
+            at = {"transform": self.map.transAxes, "clip_on": False}
+            self.map.plot(x, -0.08, "o", mfc=fill, mec=style.INK, ms=5, **at)
+            self.map.plot([x + 0.04, x + 0.14], [-0.08] * 2, dashes, color=style.INK, lw=1.5, **at)
+            self.map.text(x + 0.17, -0.08, name, va="center", size=9.5, color=style.MUTED, **at)
+
+    def draw(self, run: Experiment, pinned: Sequence[Pinned], *, gradients: bool) -> None:
+        data, net = run.data, run.net
+        region = Region.around(np.vstack([data.X_train, data.X_test]), np.vstack([data.Y_train, data.Y_test]))
+        everywhere = forward(net, featured(region.grid(GRID), run.features)).a
+        region.frame(self.map)
+        if run.diverged:
+            self.map.text(0.5, 0.92, "diverged", transform=self.map.transAxes, ha="center", color=style.LOSS, size=12)
+        else:
+            draw_predictions(self.map, region, everywhere[net.L])
+        draw_points(self.map, region, data.X_train, data.Y_train)
+        draw_points(self.map, region, data.X_test, data.Y_test, hollow=True)
+
+        a, grads = forward(net, run.X).a, backprop(net, run.X, run.Y, run.loss)
+        # One sample's gradient is an outer product, so its norm is ‖δ^(l)‖ ‖a^(l−1)‖.
+        sizes = [np.mean(np.linalg.norm(grads.delta[l], axis=1) * np.linalg.norm(a[l - 1], axis=1)) for l in net.W]
+        largest = max(np.abs(gradient).max() for gradient in grads.weights) or 1
+        edges = [3 * gradient / largest for gradient in grads.weights] if gradients else net.weights
+        nodes = [
+            _shades(everywhere[l], region.p, logistic=l > 0 and net.sigma[l].name == "logistic") for l in range(net.L)
+        ]
+        self.network.draw([FEATURES[name][0] for name in run.features], nodes, edges, sizes)
+        self._draw_losses(run, pinned)
+
+    def _draw_losses(self, run: Experiment, pinned: Sequence[Pinned]) -> None:
+        """The limits move in large steps, because each move redraws the axes."""
+        curves = [run.losses, *(pin.losses for pin in pinned)]
+        epochs = 20 * 5 ** np.ceil(np.log(max(20, *(len(curve) - 1 for curve in curves)) / 20) / np.log(5) - 1e-9)
+        high = 10 ** np.ceil(np.log10(max(1, 1.5 * max(curve[0] for curve in curves))))
+        low = 10 ** np.floor(np.log10(np.clip(min(map(min, curves)), 1e-6, 0.01)))
+        self.curves.set_xlim(0, epochs)
+        if self.curves.get_ylim() != (low, high):
+            self.curves.set_ylim(low, high)
+            style.log_scale(self.curves)
+        for pin in pinned:
+            colour = PIN_COLOURS[pin.slot]
+            end = loss_line(self.curves, pin.losses, diverged=pin.diverged, color=colour, lw=1.4)
+            self.curves.annotate(pin.letter, end, (3, -3), textcoords="offset points", color=colour, weight="bold")
+        if run.test_losses:
+            loss_line(self.curves, run.test_losses, color=style.MUTED, lw=1.3, ls="--")
+        end = loss_line(self.curves, run.losses, diverged=run.diverged, color=style.INK, lw=1.8)
+        self.curves.plot(*end, "o", color=style.INK, ms=4, clip_on=False)
+
+    def caption(self, run: Experiment, pinned: Sequence[Pinned], tau: float, wrong: Sequence[int]) -> str:
+        """The figures, what has gone wrong if anything has, and the pinned runs. `wrong` lists layers."""
+        facts = f"Epoch <b>{run.epoch}</b> · training loss <b>{run.losses[-1]:#.3g}</b>"
+        if run.test_losses:
+            facts += f" · test loss <b>{run.test_losses[-1]:#.3g}</b>"
+            if np.isin(run.data.Y_test, (0, 1)).all():
+                right = accuracy(run.net, featured(run.data.X_test, run.features), run.data.Y_test)
+                facts += f" · <b>{right:.0%}</b> of test samples right"
+        text = note(facts)
+        if trouble := _trouble(run, tau, wrong):
+            text += note(trouble, warning=True)
+        elif not pinned:
+            text += note(f'<span class="bp-muted">{_KEY}</span>')
+        return text + (note(" &ensp; ".join(_describe(pin, pinned) for pin in pinned)) if pinned else "")
+
+
+_KEY = "Each square is one node's output over the data's plane. Amber is high or positive, and purple low or negative."
+
+
+def _shades(values: Array, p: int, *, logistic: bool) -> Array:
+    """A layer's outputs on the grid as one small map for each node. White is 0, or ½ for a logistic node."""
+    centred = 2 * values - 1 if logistic else values / np.maximum(1, np.abs(values).max(axis=0))
+    maps: Array = (0.5 + centred.T / 2).reshape(-1, 1 if p == 1 else GRID, GRID)[:, ::3, ::3]
+    return maps
+
+
+def _trouble(run: Experiment, tau: float, wrong: Sequence[int]) -> str | None:
+    net = run.net
+    if wrong:
+        layers = f"layer{'s' * (len(wrong) > 1)} {', '.join(map(str, wrong))}"
+        return f'<b>Your gradient is not the library\'s</b> in {layers}. <code>check("backprop", …)</code> says why.'
+    if run.diverged:
+        return verdicts.diverged(tau, f"in epoch {run.epoch + 1}")
+    if any(len(W) > 1 and np.allclose(W, W[0], rtol=1e-9, atol=0) for W in net.weights[:-1]):
+        return "<b>A layer's nodes are all alike.</b> They start equal and get equal gradients, so they stay equal."
+    if net.output_activation.name in ("relu", "logistic") and run.Y.min() < 0:
+        return "<b>Out of reach.</b> Some targets are negative, and this output's σ never is. Try a linear output."
+    if run.losses[-1] > 0.5 * np.var(run.Y) and run.loss == "squared_error":
+        return verdicts.blocked(net, forward(net, run.X))
+    return None
+
+
+def _describe(pin: Pinned, pinned: Sequence[Pinned]) -> str:
+    """A pinned run, by the settings that tell it from the others."""
+    differing = [name for name, text in pin.settings.items() if any(other.settings[name] != text for other in pinned)]
+    settings = ", ".join(escape(pin.settings[name]) for name in differing or ["hidden", "activation", "tau"])
+    ending = "diverged" if pin.diverged else f"{pin.losses[-1]:.3g}"
+    return f'<b style="color: {PIN_COLOURS[pin.slot]}">{pin.letter}</b> {settings} → {ending}'

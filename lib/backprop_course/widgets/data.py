@@ -1,0 +1,52 @@
+"""The data that a widget trains on: one of the course's sets, or the user's own."""
+
+import inspect
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from .. import datasets
+from ..arguments import Array
+from ..datasets import Dataset
+from ..plots.maps import samples
+from .controls import Choice
+
+Data: TypeAlias = str | Dataset | tuple[ArrayLike, ArrayLike]
+
+MADE = {
+    "blobs": datasets.blobs,
+    "xor": datasets.xor,
+    "circles": datasets.circles,
+    "moons": datasets.moons,
+    "spiral": datasets.spiral,
+    "wave": datasets.wave,
+}
+OWN = "yours"
+MOST_SAMPLES = 2000  # more would make a frame slow
+
+
+def own_samples(data: Any) -> tuple[Array, Array] | None:
+    """The user's X and Y (of a Dataset, the training part), or None if `data` is a name."""
+    if isinstance(data, str):
+        return None
+    pair = (data.X_train, data.Y_train) if isinstance(data, Dataset) else data
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise ValueError(f"data must be a name, a pair (X, Y) or a Dataset; got {data!r:.80}")
+    X, Y = samples(*pair)
+    if not 2 <= len(X) <= MOST_SAMPLES:
+        raise ValueError(f"data must have from 2 to {MOST_SAMPLES} samples; got {len(X)}")
+    return X.copy(), Y.copy()
+
+
+def usual_noise(name: str) -> float:
+    """The noise that a set has by default."""
+    return float(inspect.signature(MADE[name]).parameters["noise"].default) if name in MADE else 0.0
+
+
+def data_menu(data: Data, names: Iterable[str]) -> Choice:
+    """A menu of these sets, and of the user's own if `data` is that."""
+    options = {name: "XOR" if name == "xor" else name for name in names}
+    if isinstance(data, str):
+        return Choice("data", "Data", data, options)
+    return Choice("data", "Data", OWN, {OWN: OWN, **options})

@@ -1,0 +1,67 @@
+"""Equations and matrices as HTML. The browser sets these at once, where MathJax would flicker at each step."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..plots.style import number
+
+EVERYTHING = np.s_[...]
+
+
+def tint(text: str, factor: str = "", *, lit: bool = False) -> str:
+    """Text that stays on one line, in the colour of the factor "loss", "slope" or "input"."""
+    return f'<span class="bp-term{f" bp-{factor}" if factor else ""}{" bp-lit" * lit}">{text}</span>'
+
+
+def symbol(letter: str, layer: int, index: object = "", *, transposed: bool = False) -> str:
+    """A letter with its layer above and its index below."""
+    upper = f"({layer})" + "T" * transposed
+    lower = f"<i>{index}</i>" if str(index).isalpha() else f"{index}" or "&nbsp;"
+    return tint(f'<i>{letter}</i><span class="bp-scripts"><span>{upper}</span><span>{lower}</span></span>')
+
+
+def factor(value: float, decimals: int = 2) -> str:
+    """A number to multiply by, in brackets if it is negative."""
+    return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
+
+
+def math(text: str, *, centred: bool = False) -> str:
+    """A line in symbols."""
+    return f'<div class="bp-math{" bp-centred" * centred}">{text}</div>'
+
+
+def numbers(text: str) -> str:
+    """The same line in numbers."""
+    return f'<div class="bp-numbers">{text}</div>'
+
+
+def matrix(
+    label: str, values: Array, factor: str = "", lit: Any = None, known: Any = EVERYTHING, decimals: int = 2
+) -> str:
+    """A labelled matrix, or a column if `values` is 1-D. `lit` and `known` index `values`; the rest are dim or blank."""
+    is_lit, is_known = np.zeros(values.shape, bool), np.zeros(values.shape, bool)
+    is_known[known] = True
+    if lit is not None:
+        is_lit[lit] = True
+    rest = "bp-dim" * (lit is not None)
+    entries = "".join(
+        f'<span class="{"bp-lit" if is_lit[at] else rest}">{number(values[at], decimals) if is_known[at] else "·"}</span>'
+        for at in np.ndindex(values.shape)
+    )
+    columns = values.shape[1] if values.ndim == 2 else 1
+    return (
+        f'<div class="bp-matrix{f" bp-{factor}" if factor else ""}">{math(label)}'
+        f'<div class="bp-entries" style="grid-template-columns: repeat({columns}, auto)">{entries}</div></div>'
+    )
+
+
+def working(heading: str, lines: Iterable[str], matrices: Iterable[str]) -> str:
+    """Words and equations on the left. On the right, matrices and the signs between them."""
+    right = "".join(part if part.startswith("<div") else math(part) for part in matrices)
+    return (
+        f'<div class="bp-working"><div class="bp-words"><div class="bp-heading">{heading}</div>{"".join(lines)}</div>'
+        f'<div class="bp-matrices">{right}</div></div>'
+    )

@@ -1,0 +1,161 @@
+"""Two widgets about slopes: that of an activation, and the three that multiply to give one neuron's gradient."""
+
+from collections.abc import Iterable
+
+import ipywidgets
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..activations import Activation, get_activation
+from ..arguments import Array
+from ..network import Network
+from ..plots import style
+from ..plots.curves import cross_hairs, tangent, without_jumps
+from ..plots.style import number
+from ..plots.wiring import draw_shapes, rounded, write
+from ..propagation import backprop, forward
+from . import controls
+from .base import Widget, note
+from .canvas import Canvas
+from .notation import factor, math, tint
+from .verdicts import FLAT
+
+
+def activation_tangent(
+    *, activation: str | Activation = "logistic", z: float = 1.0, hide: Iterable[str] = ()
+) -> Widget:
+    """σ with its tangent at z, beside σ′, whose height there is that tangent's slope."""
+    return ActivationTangent(activation, z, hide)
+
+
+def delta_factors(
+    *,
+    w: float = 0.5,
+    b: float = -1.0,
+    x: float = 1.5,
+    y: float = 1.0,
+    activation: str | Activation = "logistic",
+    hide: Iterable[str] = (),
+) -> Widget:
+    """The three factors of ∂ℓ/∂w for a neuron with one input, and their product as the slope of the loss."""
+    return DeltaFactors(w, b, x, y, activation, hide)
+
+
+def _fit(ax: Axes, values: Array) -> None:
+    """Make room for these values and for 0 to 1, in whole numbers so that the limits seldom change."""
+    finite = values[np.isfinite(values)]
+    low, high = np.floor(finite.min(initial=0)), np.ceil(finite.max(initial=1))
+    ax.set_ylim(low - 0.12 * (high - low), high + 0.12 * (high - low))
+
+
+class ActivationTangent(Widget):
+    name = "activation_tangent"
+    summary = "An activation with its tangent at z, beside its derivative"
+
+    def __init__(self, activation: str | Activation, z: float, hide: Iterable[str]) -> None:
+        canvas = Canvas(226)
+        self.function = canvas.panel(36, 34, 276, 170, "σ(z), and its tangent", xlabel="z")
+        self.derivative = canvas.panel(364, 34, 276, 170, "σ′(z), the slope of that tangent", xlabel="z")
+        for ax in (self.function, self.derivative):
+            ax.set_xlim(-6.2, 6.2)
+            cross_hairs(ax)
+        row = [controls.tenths("z", "z", z, -6, 6), controls.activation_choice(activation, ipywidgets.ToggleButtons)]
+        super().__init__(canvas, [row], hide)
+
+    def draw(self) -> str:
+        sigma, z, grid = get_activation(self["activation"]), self["z"], np.linspace(-6, 6, 481)
+        a, slope = (float(f(np.array([z], dtype=float))[0]) for f in (sigma.function, sigma.derivative))
+        curve, slopes = sigma(grid), without_jumps(sigma.derivative(grid))
+        _fit(self.function, curve)
+        _fit(self.derivative, slopes)
+        self.function.plot(grid, curve, color=style.INK, lw=2)
+        tangent(self.function, z, a, slope, style.SLOPE, reach=1.8)
+        self.derivative.plot(grid, slopes, color=style.SLOPE, lw=2.4)
+        self.derivative.plot([z, z], [0, slope], ":", color=style.INK, lw=1.2)
+        self.derivative.plot(z, slope, "o", color=style.INK, mec="white", mew=1.5, ms=9)
+        if sigma.name == "relu" and z == 0:
+            remark = "At the kink any slope from 0 to 1 is a subgradient. The library takes 0."
+        elif abs(slope) < FLAT:
+            remark = "σ is flat here. A change in z does next to nothing, so next to no gradient passes back."
+        else:
+            remark = f"A small change in z moves σ(z) by {number(slope, 3)} times as much."
+        at = f"({number(z, 1)})"
+        values = f"σ{at} = {number(a, 3)} &emsp; {tint(f'σ′{at} = {number(slope, 3)}', 'slope')}"
+        return math(values, centred=True) + note(remark)
+
+
+class DeltaFactors(Widget):
+    name = "delta_factors"
+    summary = "One neuron's output, the three factors of its gradient as bars, and the loss against the weight"
+
+    def __init__(
+        self, w: float, b: float, x: float, y: float, activation: str | Activation, hide: Iterable[str]
+    ) -> None:
+        canvas = Canvas(206)
+        self.output = canvas.panel(30, 34, 170, 150, "ŷ = σ(z), and the target y", xlabel="z = w x + b")
+        self.bars = canvas.panel(226, 34, 204, 150, "Three factors, and their product")
+        self.loss = canvas.panel(470, 34, 170, 150, "ℓ, and its slope ∂ℓ/∂w", xlabel="w")
+        self.loss.set_xlim(-4.2, 4.2)
+        self.bars.set(xlim=(-0.5, 3.7), ylim=(-3.7, 3.7), yticks=[])
+        self.bars.set_xticks([0, 1, 2, 3.2], ["2(ŷ − y)", "σ′(z)", "x", "∂ℓ/∂w"])
+        self.bars.tick_params(length=0, labelsize=10.5, labelcolor=style.INK)
+        self.bars.spines[:].set_visible(False)
+        self.bars.axhline(0, color=style.FAINT, lw=0.8)
+        for at, sign in ((0.58, "×"), (1.55, "×"), (2.5, "=")):
+            write(self.bars, at, -4.1, sign, style.MUTED)
+        cross_hairs(self.output)
+        rows = [
+            [
+                controls.tenths("w", "Weight w", w, -4, 4),
+                controls.tenths("b", "Bias b", b, -4, 4),
+                controls.activation_choice(activation),
+            ],
+            [controls.tenths("x", "Input x", x, -2, 2), controls.tenths("y", "Target y", y, -1, 1)],
+        ]
+        super().__init__(canvas, rows, hide)
+
+    def draw(self) -> str:
+        w, b, x, y = (self[name] for name in "wbxy")
+        net = Network([[[w]]], [[b]], self["activation"])
+        sigma, trace, grads = net.activation, forward(net, [x]), backprop(net, [x], [y])
+        z, y_hat, slope = trace.z[1].item(), trace.a[1].item(), float(sigma.derivative(trace.z[1])[0])
+        error, delta, gradient = 2 * (y_hat - y), grads.delta[1].item(), grads.W[1].item()
+
+        reach = 6 if abs(z) <= 6 else 12
+        grid = np.linspace(-reach, reach, 241)
+        self.output.set_xlim(-1.05 * reach, 1.05 * reach)
+        _fit(self.output, np.append(sigma(grid), y))
+        self.output.plot(grid, sigma(grid), color=style.INK, lw=1.8)
+        self.output.axhline(y, color=style.LOSS, lw=1, ls="--")
+        self.output.plot([z, z], [y, y_hat], color=style.LOSS, lw=3)
+        tangent(self.output, z, y_hat, slope, style.SLOPE, reach=0.35 * reach)
+
+        self._draw_bars([error, slope, x, gradient])
+
+        weights = np.linspace(-4, 4, 241)
+        losses = (sigma(weights * x + b) - y) ** 2
+        top = 4.0 ** np.ceil(np.log2(max(1, (y_hat - y) ** 2, np.nanmedian(losses))) / 2)
+        self.loss.set_ylim(-0.1 * top, 1.1 * top)
+        self.loss.plot(weights, losses, color=style.MUTED, lw=1.8)
+        tangent(self.loss, w, (y_hat - y) ** 2, gradient, style.INK, reach=1.2)
+
+        symbols = [tint("2(<i>ŷ</i> − <i>y</i>)", "loss"), tint("σ′(<i>z</i>)", "slope"), tint("<i>x</i>", "input")]
+        values = [tint(factor(error, 3), "loss"), tint(factor(slope, 3), "slope"), tint(factor(x, 1), "input")]
+        product = f"∂ℓ/∂<i>w</i> = {' '.join(symbols)} = {' × '.join(values)} = <b>{number(gradient, 3)}</b>"
+        if abs(slope) < FLAT and abs(error) > 0.5:
+            remark = "The error is large, but σ is flat here, so the neuron barely learns."
+        elif gradient == 0:
+            remark = "One factor is zero, so w would stay where it is."
+        else:
+            remark = f"A step against the gradient would {'raise' if gradient < 0 else 'lower'} w."
+        return math(product, centred=True) + note(
+            f"The first two make δ = {number(delta, 3)}, which is ∂ℓ/∂b. {remark}"
+        )
+
+    def _draw_bars(self, values: list[float]) -> None:
+        places, heights = self.bars.get_xticks(), np.clip(values, -3, 3)
+        bars = [rounded(at, height / 2, 0.6, abs(height), radius=1e-3) for at, height in zip(places, heights)]
+        colours = [style.LOSS, style.SLOPE, style.INPUT, style.INK]
+        draw_shapes(self.bars, bars, facecolors=colours, edgecolors="none", zorder=3)
+        for at, height, value in zip(places, heights, values):
+            write(self.bars, at, height + (0.38 if value >= 0 else -0.38), number(value), size=10.5)

@@ -1,0 +1,200 @@
+"""Two widgets on one small network: the forward pass index by index, and a whole iteration step by step."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+import ipywidgets
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import arguments
+from ..activations import Activation
+from ..network import Network
+from ..plots import style
+from ..plots.passes import Board, Scene
+from ..propagation import forward
+from . import controls, narration
+from .base import Widget, note
+from .canvas import WIDTH, Canvas
+from .controls import Button, Choice
+from .iteration import Iteration, Step, cells, example, known, steps
+from .notation import math, matrix, numbers, symbol, tint, working
+
+
+def forward_diagram(
+    network: Network | None = None,
+    x: ArrayLike | None = None,
+    *,
+    l: int | None = None,
+    j: int = 1,
+    k: int | None = None,
+    hide: Iterable[str] = (),
+) -> Widget:
+    """Choose l, j and k, and see W^(l)_jk as an edge, as a matrix entry and as a term of z^(l)_j.
+
+    l and k start at 2, if the network has room for that.
+    """
+    return ForwardDiagram(network, x, l, j, k, hide)
+
+
+def stepper(
+    network: Network | None = None,
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    step: int | str = 0,
+    detail: str = "node",
+    activation: str | Activation | None = None,
+    tau: float = 1.0,
+    hide: Iterable[str] = (),
+) -> Widget:
+    """Forward pass, backward pass and update for one sample, a step at a time.
+
+    `step` is a number, or a kind of step: "input", "forward", "loss", "output_delta", "sum", "transpose",
+    "hidden_delta", "gradient", "update" or "result". `detail` is "node" or "layer".
+    """
+    return Stepper(network, x, y, step, detail, activation, tau, hide)
+
+
+def _counting(first: int, last: int) -> dict[int, str]:
+    return {i: str(i) for i in range(first, last + 1)}
+
+
+class ForwardDiagram(Widget):
+    name = "forward_diagram"
+    summary = "A network's diagram with one weight lit, as an edge and as an entry of its matrix"
+
+    def __init__(
+        self, network: Network | None, x: ArrayLike | None, l: int | None, j: int, k: int | None, hide: Iterable[str]
+    ) -> None:
+        self.net, x = example(network, x)
+        self.trace, sizes = forward(self.net, x), self.net.sizes
+        canvas = Canvas(176)
+        self.board = Board(canvas.panel(0, 0, WIDTH, canvas.height), sizes, backward=False)
+        buttons = partial(Choice, look=ipywidgets.ToggleButtons)
+        layer = buttons("l", "Layer l", min(2, self.net.L) if l is None else l, _counting(1, self.net.L))
+        M, M_before = sizes[layer.value], sizes[layer.value - 1]
+        into = buttons("j", "Into node j", j, _counting(1, M))
+        out_of = buttons("k", "From node k", min(2, M_before) if k is None else k, _counting(1, M_before))
+        super().__init__(canvas, [[layer, into, out_of]], hide)
+
+    def adjust(self, name: str) -> None:
+        if name == "l":
+            for index, M in (("j", self.net.sizes[self["l"]]), ("k", self.net.sizes[self["l"] - 1])):
+                self.offer(index, _counting(1, M), min(self[index], M))
+
+    def draw(self) -> str:
+        net, z, a = self.net, self.trace.z, self.trace.a
+        l, j, k = self["l"], self["j"] - 1, self["k"] - 1
+        values = cells("a", 0, a[0])
+        for m in z:
+            values |= cells("z", m, z[m]) | cells("a", m, a[m])
+        edges = {(l, j, i): "" for i in range(net.sizes[l - 1])} | {(l, j, k): style.number(net.W[l][j, k])}
+        self.board.draw(net, Scene(values, {("a", l - 1, k): style.INPUT, ("z", l, j): style.INK}, edges))
+        total = tint(f"= <b>{style.number(z[l][j])}</b>")
+        lines = [
+            math(narration.node_equation(l, j)),
+            numbers(f"{narration.weighted_sum(net, a[l - 1], l, j, k)} {total}"),
+            note(
+                f"Row {j + 1} is where the edge arrives, and column {k + 1} is where it starts. "
+                f"So the matrix is {net.sizes[l]} × {net.sizes[l - 1]}."
+            ),
+        ]
+        matrices = [
+            matrix(symbol("W", l), net.W[l], lit=(j, k)),
+            matrix(symbol("a", l - 1), a[l - 1], "input", lit=k),
+            "+",
+            matrix(symbol("b", l), net.b[l]),
+            "=",
+            matrix(symbol("z", l), z[l], lit=j),
+        ]
+        weight = symbol("W", l, f"{j + 1}{k + 1}")
+        return working(f"{weight} goes into node {j + 1} of layer {l}, from node {k + 1}", lines, matrices)
+
+
+class Stepper(Widget):
+    name = "stepper"
+    summary = "A network's diagram with one sample's numbers, at one step of backpropagation"
+
+    def __init__(
+        self,
+        network: Network | None,
+        x: ArrayLike | None,
+        y: ArrayLike | None,
+        step: int | str,
+        detail: str,
+        activation: str | Activation | None,
+        tau: float,
+        hide: Iterable[str],
+    ) -> None:
+        self.given, self.x = example(network, x)
+        q = self.given.sizes[-1]
+        self.y = arguments.vector("y", [1, 0, 1, 0, 1][:q] if y is None else y, q, np.float64)
+        canvas = Canvas(204)
+        self.board = Board(canvas.panel(0, 0, WIDTH, canvas.height), self.given.sizes, backward=True)
+        fineness = Choice("detail", "By", detail, {"node": "node", "layer": "layer"})
+        self.steps = steps(self.given.sizes, by_node=detail == "node")
+        row: list[controls.Control] = [
+            Button("back", "Back", self._back, "chevron-left"),
+            Button("next", "Next", self._next, "chevron-right", primary=True),
+            Choice("step", "Step", self._number(step), _counting(0, len(self.steps) - 1), ipywidgets.SelectionSlider),
+            fineness,
+            controls.activation_choice(self.given.activation if activation is None else activation, label="σ"),
+            controls.numeric("tau", "τ", tau, [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30], look=ipywidgets.Dropdown),
+            Button("reset", "Reset", self._reset),
+        ]
+        super().__init__(canvas, [row], hide)
+
+    def _number(self, step: int | str) -> int:
+        firsts = {step.kind: i for i, step in reversed(list(enumerate(self.steps)))}
+        return arguments.one_of("step", step, dict(reversed(firsts.items()))) if isinstance(step, str) else step
+
+    def set(self, **values: object) -> None:
+        if isinstance(kind := values.get("step"), str):  # its number depends on the detail, so that is set first
+            super().set(**{name: value for name, value in values.items() if name != "step"})
+            values = {"step": self._number(kind)}
+        super().set(**values)
+
+    def start(self) -> None:
+        given = self.given
+        output = None if given.output_activation == given.activation else given.output_activation
+        self.networks = [Network(given.weights, given.biases, self["activation"], output)]  # one for each iteration
+
+    def adjust(self, name: str) -> None:
+        if name == "detail":
+            now = self.steps[self["step"]]
+            self.steps = steps(self.given.sizes, by_node=self["detail"] == "node")
+            same = [(step.kind, step.l) for step in self.steps].index((now.kind, now.l))
+            self.offer("step", _counting(0, len(self.steps) - 1), same)
+
+    def changed(self, names: Collection[str]) -> None:
+        if "activation" in names:
+            self.start()
+
+    def _iteration(self) -> Iteration:
+        return Iteration(self.networks[-1], self.x, self.y, self["tau"], t=len(self.networks))
+
+    def _next(self) -> None:
+        if self["step"] < len(self.steps) - 1:
+            self.controls["step"].value += 1
+        elif not (it := self._iteration()).diverged:
+            self.networks.append(it.after)
+            self.controls["step"].value = 0
+
+    def _back(self) -> None:
+        if self["step"] > 0:
+            self.controls["step"].value -= 1
+        elif len(self.networks) > 1:
+            self.networks.pop()
+            self.controls["step"].value = len(self.steps) - 1
+
+    def _reset(self) -> None:
+        self.start()
+        self.controls["step"].value = 0
+
+    def draw(self) -> str:
+        it, done = self._iteration(), self.steps[: self["step"] + 1]
+        scene, text = narration.tell(it, done[-1], known(it, done))
+        weights = [it.after.W[l] if Step("update", l) in done else it.net.W[l] for l in it.net.W]
+        self.board.draw(Network(weights, it.net.biases), scene)
+        return text
