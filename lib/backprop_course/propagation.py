@@ -6,6 +6,7 @@ The two passes hold samples as columns. The same lines then serve one sample (on
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -46,16 +47,16 @@ def backward_pass(W: Layers, sigma: Sigmas, z: Layers, a: Layers, last_delta: Ar
 
 def layer_gradients(delta: Array, a_before: Array) -> tuple[Array, Array]:
     """∇_W ℓ = δ^(l) a^(l−1)ᵀ and ∇_b ℓ = δ^(l), each summed over the columns."""
-    if delta.shape[-1] > 1:
-        return delta @ a_before.mT, delta @ _bias_node(delta.shape[-1], delta.dtype).T
-    # For a single column these give the same product as `@`, two or three times as fast.
-    return (delta.dot(a_before.T) if delta.ndim == 2 else delta * a_before.mT), delta
+    n = delta.shape[-1]
+    # Read `times` as `@`. It is the quickest of NumPy's three ways to that product, for these shapes.
+    times: Callable[..., Array] = np.ndarray.dot if delta.ndim == 2 else np.multiply if n == 1 else np.matmul
+    return times(delta, a_before.mT), (times(delta, _ones(n, delta.dtype)) if n > 1 else delta)
 
 
 @lru_cache(maxsize=8)
-def _bias_node(n: int, dtype: np.dtype[Any]) -> Array:
-    """The constant 1 that b is the weight on, for n columns."""
-    return np.ones((1, n), dtype)
+def _ones(n: int, dtype: np.dtype[Any]) -> Array:
+    """The constant 1 that b is the weight on, for each of n samples."""
+    return np.ones((n, 1), dtype)
 
 
 def average_loss(W: Layers, b: Layers, sigma: Sigmas, loss: Loss, X: Array, Y: Array) -> Array:
