@@ -23,8 +23,10 @@ OLDEST_PYTHON = (3, 11)
 
 def install(requirements: str) -> None:
     """Install a requirements file into .venv, unless it is there already, unchanged and in this very folder."""
-    lists = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt", requirements))
-    wanted = hashlib.sha256(lists).hexdigest()
+    # An editable install copies the JupyterLab extension, so a change there needs a new install too.
+    extension = sorted(ROOT.glob("lib/backprop_course/live/extension/**/*.js*"))
+    inputs = [ROOT / "pyproject.toml", ROOT / "requirements.txt", ROOT / requirements, *extension]
+    wanted = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).digest()
     # A virtual environment holds absolute paths, so one that has been moved or copied must be made again.
     made_here = VENV / f"made-in-{hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:16]}"
     if not (made_here.exists() and PYTHON.exists()):
@@ -32,13 +34,13 @@ def install(requirements: str) -> None:
         moved = any(VENV.glob("made-in-*"))  # only ever clear out one of our own
         venv.create(VENV, clear=moved, with_pip=True, symlinks=os.name != "nt")
         made_here.touch()
-    installed = VENV / f"installed-{wanted[:16]}"
-    if not installed.exists():
+    installed = VENV / f"installed-{requirements}"
+    if not installed.exists() or installed.read_bytes() != wanted:
         print(f"Installing {requirements}. This needs the internet, and a minute or two ...", flush=True)
         pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", requirements]
         if subprocess.call(pip, cwd=ROOT):
             sys.exit("The installation failed; pip's message is above. Run this command again to retry.")
-        installed.touch()
+        installed.write_bytes(wanted)
 
 
 def main(arguments: list[str]) -> int:

@@ -43,8 +43,8 @@ if __name__ == "__main__":
     print("| Data | Mean test accuracy | Range | Slowest run, s |\n|---|---|---|---|")
     digits = bp.datasets.digits()
     report("Digits, 5 seeds", 5, lambda seed: digits_run(digits, seed))
-    for folder in sys.argv[1:2]:
-        fashion = bp.datasets.fashion_mnist(folder)
+    if len(sys.argv) > 1:
+        fashion = bp.datasets.fashion_mnist(sys.argv[1])
         validation = bp.datasets.split(fashion.X_train, fashion.Y_train, test_fraction=1 / 6)
         best = max(CANDIDATES, key=lambda settings: fashion_run(validation, 0, *settings))  # blind to the test set
         report(f"Fashion-MNIST, 3 seeds, settings {best}", 3, lambda seed: fashion_run(fashion, seed, *best))

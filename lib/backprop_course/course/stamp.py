@@ -12,8 +12,10 @@ from typing import Any
 
 def fingerprint(notebook: Mapping[str, Any]) -> str:
     """A digest of what the cells say. Running them, or adding an empty one, does not change it."""
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
-    return hashlib.sha256(json.dumps([cell for cell in cells if cell[1].strip()]).encode()).hexdigest()[:16]
+    # The live-coding copy keeps its answers, its notes and the lecturer's earlier attempts in metadata.
+    cells = [(c["cell_type"], "".join(c["source"]), c.get("metadata", {}).get("lecture")) for c in notebook["cells"]]
+    said = json.dumps([cell for cell in cells if cell[1].strip() or cell[2]], sort_keys=True)
+    return hashlib.sha256(said.encode()).hexdigest()[:16]
 
 
 def stamp(notebook: Mapping[str, Any]) -> None:
