@@ -1,6 +1,5 @@
 """`backprop build`: regenerate assignments/ and the live-coding notebook."""
 
-import json
 from pathlib import Path
 
 from . import material
@@ -8,7 +7,7 @@ from .folder import Course
 from .lecture import live_copy
 from .notebooks import notebook_bytes, read_notebook, write_together
 from .release import student_version
-from .stamp import release_of, stamp, worked_in
+from .stamp import stamp, started_as, worked_in
 
 LECTURE_MASTER, LECTURE_LIVE = "notebooks/lecture/master.ipynb", "notebooks/lecture/live.ipynb"
 
@@ -37,7 +36,7 @@ def build(course: Course, *, check: bool = False) -> int:
         elif path in orphans:
             state, failed = "has no master; move or delete it", True
         elif path.exists() and worked_in(path):
-            if check or not _started_as(path, fresh[path]):
+            if check or not started_as(path, fresh[path]):
                 state, failed = "someone has worked in it, so it is kept; move it elsewhere and build again", True
             else:
                 state = "kept, with the work in it; its master has not changed"
@@ -48,10 +47,3 @@ def build(course: Course, *, check: bool = False) -> int:
         print(f"{path.relative_to(course.root).as_posix()}: {state}")
     write_together(changes)
     return int(failed)
-
-
-def _started_as(path: Path, fresh: bytes) -> bool:
-    try:
-        return release_of(json.loads(path.read_bytes())) == release_of(json.loads(fresh))
-    except (ValueError, AttributeError):
-        return False

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from . import material
 from .folder import Course, CourseError
-from .notebooks import notebook_bytes, write_together
-from .release import student_version
+from .notebooks import write_together
+from .originals import handouts
 
 TOP = "backprop-course"
 # What goes in is listed, never what stays out, so that nothing new in the course folder can slip in.
@@ -17,7 +17,7 @@ LIBRARY = "lib/backprop_course"
 
 
 def contents(course: Course) -> dict[str, bytes]:
-    """Each file of the bundle. Assignments come fresh from the masters, in case anyone has worked in assignments/."""
+    """Each file of the bundle."""
     root = course.root
     if missing := [name for name in (*SET_UP, STUDENTS_README, LIBRARY) if not (root / name).exists()]:
         raise CourseError(f"A bundle is made from a whole checkout of the course; {root} lacks {', '.join(missing)}.")
@@ -26,10 +26,12 @@ def contents(course: Course) -> dict[str, bytes]:
         for path in sorted((root / LIBRARY).rglob("*"))
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(root).parts)
     ]
-    files = {path: path.read_bytes() for path in [*(root / name for name in SET_UP), *material.lessons(root), *library]}
-    files[root / "README.md"] = (root / STUDENTS_README).read_bytes()
-    files |= {course.release(name): notebook_bytes(student_version(course, name)) for name in course.assignments()}
-    return {path.relative_to(root).as_posix(): content for path, content in files.items()}
+    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in [*map(root.joinpath, SET_UP), *library]}
+    files["README.md"] = (root / STUDENTS_README).read_bytes()
+    for name, content in handouts(root).items():
+        files[name] = content
+        files[f"{LIBRARY}/{material.INSIDE}/{name}"] = content  # for `backprop check` to compare with
+    return files
 
 
 def bundle(course: Course, out: Path) -> int:

@@ -6,36 +6,29 @@ from pathlib import Path
 
 from . import material
 from .folder import CourseError
-from .notebooks import read_notebook, write_together
-from .stamp import fingerprint, worked_in
+from .notebooks import write_together
+from .originals import handouts, home
+from .stamp import started_as, worked_in
 
-PACKAGE = Path(__file__).parents[1]
 
-
-def put_course(folder: Path) -> list[str]:
+def put_course(folder: Path) -> str:
     """Add the notebooks that `folder` lacks, and renew assignments that nobody has started. Says what it did."""
-    # A wheel carries the notebooks inside the package; an editable install has them beside lib/.
-    source = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parents[1]
-    files: dict[Path, bytes] = {}
-    kept = 0
-    for original in [*material.lessons(source), *material.releases(source)]:
-        path, content = folder / original.relative_to(source), original.read_bytes()
-        if not os.path.lexists(path) or (not worked_in(path) and _cells_differ(path, original)):
-            files[path] = content
-        else:
-            kept += 1
-    write_together(files)
-    return [f"Put {len(files)} notebooks in {folder}."] * bool(files) + [f"Left your {kept} as they were."] * bool(kept)
-
-
-def _cells_differ(path: Path, original: Path) -> bool:
-    return fingerprint(read_notebook(path)) != fingerprint(read_notebook(original))
+    files = {folder / name: content for name, content in handouts(home()).items()}
+    new = {
+        path: content
+        for path, content in files.items()
+        if not os.path.lexists(path) or not (worked_in(path) or started_as(path, content))
+    }
+    write_together(new)
+    return (
+        f"Put {len(new)} notebooks in {folder}; {len(files) - len(new)} were there already, and are left as they are."
+    )
 
 
 def lab(folder: Path | None, options: list[str]) -> int:
     """Open the first lesson, and serve until interrupted. `options` go to JupyterLab."""
     if folder is not None:
-        print(*put_course(folder), flush=True)
+        print(put_course(folder), flush=True)
         os.chdir(folder)
     if not Path(material.FIRST_LESSON).is_file():
         raise CourseError(f"There is no course in {Path.cwd()}. `backprop lab FOLDER` puts one in FOLDER.")

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 
 from nbformat import NotebookNode
 
+from .grading.cells import is_answer
+
 # The words of nbgrader's markers, and what each pair of them encloses.
 SECRETS = {"SOLUTION": "solution", "HIDDEN TESTS": "hidden test", "MARK SCHEME": "rubric"}
 MARKERS = [f"{edge} {words}" for words in SECRETS for edge in ("BEGIN", "END")]
@@ -50,13 +52,13 @@ def marker_faults(master: NotebookNode) -> Iterator[str]:
 def leaks(master: NotebookNode, release: NotebookNode) -> Iterator[str]:
     """Places where the release repeats a solution, a hidden test or a rubric of its master."""
     secrets = list(_secrets(master))
-    answers = {name for cell in master.cells if _is_answer(cell) for name in _functions(cell)}
+    answers = {name for cell in master.cells if is_answer(cell) for name in _functions(cell)}
     for index, cell in enumerate(release.cells):
         shown = _squeeze(cell.source.splitlines(), is_prose=False), _squeeze([cell.source], is_prose=True)
         for secret in secrets:
             if any(piece in shown[secret.is_prose] for piece in _telling_pieces(secret)):
                 yield f"{cell_name(cell, index)} repeats the {secret.kind} in {secret.cell}"
-        if not _is_answer(cell):
+        if not is_answer(cell):
             for name in sorted(answers & _functions(cell)):
                 yield f"{cell_name(cell, index)} defines {name}, which students are asked to write"
 
@@ -65,10 +67,6 @@ def _resembles_a_marker(line: str) -> bool:
     words = " ".join(re.findall(r"[A-Z]+", line.upper()))
     set_apart = line.lstrip().startswith(("#", "=", "<!--")) or line.isupper()
     return set_apart and bool(NEARLY_A_MARKER.fullmatch(words) or get_close_matches(words, MARKERS, cutoff=0.82))
-
-
-def _is_answer(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
 
 
 def _functions(cell: NotebookNode) -> set[str]:
@@ -81,7 +79,7 @@ def _secrets(master: NotebookNode) -> Iterator[Secret]:
             regions = re.findall(
                 rf"BEGIN {words}[^\n]*\n(.*?)^[^\n]*END {words}", cell.source, re.DOTALL | re.MULTILINE
             )
-            if kind == "solution" and _is_answer(cell) and not regions:
+            if kind == "solution" and is_answer(cell) and not regions:
                 regions = [cell.source]  # with no markers, nbgrader takes the whole cell for the solution
             for region in regions:
                 yield Secret(kind, cell_name(cell, index), region.splitlines(), cell.cell_type != "code")

@@ -6,6 +6,7 @@ Standard library only: the packaging hook loads this file before anything is ins
 from pathlib import Path
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+INSIDE = "material"  # the folder in the package that holds untouched copies, in a wheel or a bundle
 
 
 def lessons(root: Path) -> list[Path]:

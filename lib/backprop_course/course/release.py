@@ -41,8 +41,8 @@ class SealRelease(NbGraderPreprocessor):  # type: ignore[misc]
         # Saved widget state holds the master's outputs, and an attachment may be a picture from a solution.
         nb.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
         for cell in nb.cells:
-            for name in [name for name in cell.get("attachments", {}) if name not in cell.source]:
-                del cell.attachments[name]
+            if shown := {name: data for name, data in cell.pop("attachments", {}).items() if name in cell.source}:
+                cell.attachments = shown
         _refuse(resources, leaks(resources.pop("master"), nb))
         stamp(nb)
         return nb, resources

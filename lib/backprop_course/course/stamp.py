@@ -37,3 +37,11 @@ def worked_in(path: Path) -> bool:
         return release_of(notebook) != fingerprint(notebook)
     except (ValueError, TypeError, KeyError, AttributeError):
         return True
+
+
+def started_as(path: Path, release: bytes) -> bool:
+    """Whether the file, worked in or not, began as this release."""
+    try:
+        return release_of(json.loads(path.read_bytes())) == release_of(json.loads(release))
+    except (ValueError, AttributeError):
+        return False
