@@ -1,0 +1,250 @@
+"""Exercises that ask for all the gradients of a network or a neuron: the lecture's, and variants of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import cycle
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from ...arguments import Array
+from .. import draw, lessons
+from ..exercise import ByCases, by_name, crashed, describe, parameters, with_crash
+from ..lessons import Lesson
+from ..locating import backward, crashes, layout
+from ..locating.forward import Attempt, first_astray
+from ..locating.problem import Loss, Problem, problem_of
+from ..numerical import close, numerical_gradient
+from ..report import INTERFACE, Finding, Verdict, named
+from ..running.student import Call, Case, Student
+
+# Unequal widths show a wrong shape. Equal widths let it run on, and show which mistake it was.
+NETWORKS = (
+    ((3, 4, 5, 2), "tanh"),
+    ((4, 4, 4, 4, 4), "wavy"),
+    ((3, 3, 3, 3), "logistic"),
+    ((4, 3), "tanh"),
+    ((2, 5, 3), "relu"),
+    ((3, 3, 3), "tanh"),
+    ((1, 3, 1, 2, 1), "wavy"),
+    ((2, 3, 4, 3, 2, 3, 2), "logistic"),
+    ((3, 2, 4, 3), "linear"),
+    ((2, 4, 1), "logistic"),
+)
+NEURONS = ((3, "logistic"), (4, "tanh"), (2, "wavy"), (1, "tanh"), (5, "relu"), (3, "linear"), (2, "logistic"))
+
+
+def with_integers(rng: np.random.Generator, sizes: Sequence[int], name: str) -> dict[str, Any]:
+    """Whole numbers for x and y, as pixels and labels often are. The targets are far off, which shows any clipping."""
+    case = draw.layers(rng, sizes, [name] * (len(sizes) - 1), np.round(2 * draw.signed(rng, sizes[0])).astype(int))
+    return case | {"y": np.round(400 * draw.signed(rng, sizes[-1])).astype(int)} | draw.activation(name)
+
+
+@dataclass(frozen=True)
+class Backprop(ByCases):
+    """f(weights, biases, x, y, sigma, sigma_prime, *extras) → grad_weights, grad_biases.
+
+    loss: of any of z and a (the last layer's), y and the extras. The default is the squared error.
+    penalty: added to the loss; of `weights`, `biases` and the extras. `activity` is added for each hidden `a`.
+    activations: one σ for all layers; lists `sigmas` and `sigma_primes`; or σ in the hidden layers only.
+    sigmas, output_sigmas: the activations to try, if not all will do.
+    targets(rng, q) draws y. extras(rng, L) draws further arguments. frozen(extras) numbers the layers that get zeros.
+    """
+
+    _: KW_ONLY
+    loss: Callable[..., Any] | None = None
+    penalty: Callable[..., Any] | None = None
+    activity: Callable[..., Any] | None = None
+    activations: Literal["shared", "per_layer", "hidden"] = "shared"
+    sigmas: Sequence[str] = ()
+    output_sigmas: Sequence[str] = ()
+    targets: Callable[[np.random.Generator, int], Any] | None = None
+    extras: Callable[[np.random.Generator, int], dict[str, Any]] | None = None
+    frozen: Callable[..., Iterable[int]] | None = None
+
+    follows_through: ClassVar[bool] = True
+    sections: ClassVar[dict[str, Lesson]] = lessons.NETWORK
+    returns: ClassVar[str] = "two lists, `grad_weights, grad_biases`"
+
+    def own_steps(self) -> Sequence[str]:
+        return (*backward.STEPS, *(["frozen"] if self.frozen else []))
+
+    def section(self, step: str) -> Lesson | None:
+        """The variant's lesson for the steps that it alters, and the lecture's for the others."""
+        altered = {
+            "forward": self.activations != "shared",
+            "output_delta": self.loss or self.activations != "shared",
+            "hidden_delta": self.activity or self.activations == "per_layer",
+            "weight_gradient": self.penalty,
+            "frozen": True,
+        }
+        return (super().section(step) if altered.get(step) else None) or self.sections.get(step)
+
+    def draw_cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        for sizes, name in self._limited(NETWORKS):
+            names = [name] * (len(sizes) - 1)
+            if self.activations == "per_layer":
+                choices = cycle(rng.permutation(self.sigmas or ["tanh", "logistic", "wavy", "relu"]))
+                names = [str(next(choices)) for _ in names]
+                names[-1] = str(rng.choice(self.output_sigmas)) if self.output_sigmas else names[-1]
+                sigmas = [draw.SIGMAS[name] for name in names]
+                given = {"sigmas": [s.function for s in sigmas], "sigma_primes": [s.derivative for s in sigmas]}
+            else:
+                names[-1] = "linear" if self.activations == "hidden" else name
+                given = draw.activation(name)
+            if sizes[-1] > 1 or self.targets is not draw.one_hot:  # a lone one-hot target has no gradient to speak of
+                yield self._completed(rng, draw.layers(rng, sizes, names, draw.signed(rng, sizes[0])) | given)
+        if not (self.targets or self.sigmas or self.loss) and self.activations == "shared":
+            yield self._completed(rng, with_integers(rng, (3, 4, 2), "tanh"))
+
+    def _limited(self, plans: Sequence[tuple[Any, str]]) -> Sequence[tuple[Any, str]]:
+        return [(size, name) for (size, _), name in zip(plans, cycle(self.sigmas))] if self.sigmas else plans
+
+    def _completed(self, rng: np.random.Generator, case: dict[str, Any]) -> Case:
+        if self.targets:
+            y = self.targets(rng, np.size(case["y"]))
+            case["y"] = y if np.ndim(case["y"]) else float(np.ravel(y)[0])
+        return case | (self.extras(rng, len(case.get("weights", [None]))) if self.extras else {})
+
+    def problem(self, case: Case) -> Problem:
+        def stated(loss: Callable[..., Any]) -> Loss:
+            return lambda z, a: by_name(loss, {**case, "z": self._as_given(z), "a": self._as_given(a)})
+
+        variant: dict[str, Any] = {"rivals": {slip.name: stated(slip.loss) for slip in self.slips if slip.loss}}
+        if self.loss:
+            variant |= {"loss": stated(self.loss), "of_z": "z" in parameters(self.loss)}
+        if activity := self.activity:
+            variant["activity"] = lambda a: by_name(activity, {**case, "a": a})
+        if self.frozen:
+            variant["frozen"] = frozenset(map(int, by_name(self.frozen, case)))
+        problem = problem_of(case, bare_output=self.activations == "hidden", **variant)
+        return replace(problem, **self._penalties(case, problem)) if self.penalty else problem
+
+    def _as_given(self, values: Array) -> Any:
+        return values
+
+    def _penalties(self, case: Case, problem: Problem) -> dict[str, Any]:
+        assert self.penalty
+        penalty, gradients = self.penalty, {}
+        for field, names, shapes in (
+            ("penalty_W", ("weights", "w"), problem.W),
+            ("penalty_b", ("biases", "b"), problem.b),
+        ):
+            name = names[names[0] not in case]
+            gradients[field] = {l: np.zeros(array.shape) for l, array in shapes.items()}
+            if name in parameters(penalty):
+                slopes = numerical_gradient(lambda v, name=name: by_name(penalty, {**case, name: v}), case[name], 1e-4)  # type: ignore[misc]
+                slopes = slopes if isinstance(slopes, list) else [slopes]
+                gradients[field] = {l: slope.reshape(shapes[l].shape) for l, slope in zip(shapes, slopes)}
+        return gradients
+
+    def expected(self, case: Case) -> Any:
+        return self.problem(case).truth
+
+    def read(self, calls: Sequence[Call], problems: Sequence[Problem]) -> layout.Read:
+        return layout.read_parameters([call.result for call in calls], problems, self.returns)
+
+    def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
+        problems = [self.problem(call.case) for call in calls]
+        lists, findings = self.read(calls, problems)
+        attempts = [Attempt(problem, call, *pair) for problem, call, pair in zip(problems, calls, lists) if pair]
+        if not attempts:
+            return Verdict(findings, frozenset(self.own_steps()), void=True)
+        verdict = self.follow(student, attempts)
+        if any(finding.mistake == "depth_hardcoded" for finding in verdict.findings):
+            return verdict
+        return replace(verdict, findings=[*verdict.findings, *findings])
+
+    def follow(self, student: Student, attempts: Sequence[Attempt]) -> Verdict:
+        wrong = [not _is_right(attempt) for attempt in attempts]
+        if not any(wrong):
+            return Verdict()
+        if finding := self._corner(attempts, wrong):
+            rest = self.follow(student, [attempt for attempt in attempts if not _misshapen(attempt)])
+            return replace(rest, findings=[finding, *rest.findings])
+        verdict = _renamed(backward.follow(attempts), self)
+        if any(f.mistake in (None, "summed_over_nodes", "bias_gradient_collapsed") for f in verdict.findings):
+            if finding := crashes.find_broadcast(student, attempts[0].problem):
+                return Verdict([finding], frozenset(self.own_steps()[1:]))
+            if crashes.corner([attempt.problem for attempt in attempts], wrong) == "fails_without_hidden_layer":
+                where = f"The gradients are wrong for {describe(attempts[wrong.index(True)].call.case)}."
+                return Verdict([named(INTERFACE, "fails_without_hidden_layer", where)])
+        return verdict
+
+    def _corner(self, attempts: Sequence[Attempt], wrong: Sequence[bool]) -> Finding | None:
+        """Shapes that are wrong for one kind of network only."""
+        misshapen = [_misshapen(attempt) for attempt in attempts]
+        name = crashes.corner([attempt.problem for attempt in attempts], misshapen)
+        if name not in ("width_one_axis_lost", "depth_hardcoded", "fails_without_hidden_layer"):
+            return None
+        where = f"The gradients have the wrong shapes for {describe(attempts[misshapen.index(True)].call.case)}."
+        return named(INTERFACE, name, where)
+
+    def explain_crash(self, student: Student, calls: Sequence[Call], verdict: Verdict) -> Verdict:
+        problems = [self.problem(call.case) for call in calls]
+        call, problem = next(pair for pair in zip(calls, problems) if pair[0].crash)
+        lists = [None if c.crash else self.read([c], [p]).lists[0] for c, p in zip(calls, problems)]
+        broken = [pair is None or _misshapen(Attempt(p, c, *pair)) for p, c, pair in zip(problems, calls, lists)]
+        if name := crashes.corner(problems, broken):
+            fitting = [call for call, failed in zip(calls, broken) if not failed]
+            verdict = self.assess(student, fitting)
+            return replace(verdict, findings=[*verdict.findings, crashed(INTERFACE, call, name)])
+        crash = crashes.locate_crash(student, call, problem)
+        if crash.step not in self.own_steps():
+            crash = replace(crash, step=INTERFACE)
+        findings = verdict.findings
+        if crash.mistake in ("broadcast_column_vs_flat", "elementwise_instead_of_matmul", "index_out_of_range"):
+            findings = [finding for finding in findings if finding.mistake and finding.mistake != "wrong_structure"]
+        findings = with_crash(findings, crash)
+        unsure = set(verdict.unsure)
+        if not any(c.result is not None and p.L > 2 for c, p in zip(calls, problems)):
+            unsure = set(self.own_steps()) - ({"forward"} if _forward_is_right(call, problem) else set())
+        return replace(verdict, findings=findings, unsure=frozenset(unsure))
+
+
+def _forward_is_right(call: Call, problem: Problem) -> bool:
+    attempt = Attempt(problem, call, {}, {})
+    return bool(attempt.activated.size) and not first_astray(attempt, problem.true_pass)
+
+
+def _is_right(attempt: Attempt) -> bool:
+    weights, biases = attempt.problem.truth
+    return all(map(close, attempt.grad_W.values(), weights)) and all(map(close, attempt.grad_b.values(), biases))
+
+
+def _misshapen(attempt: Attempt) -> bool:
+    problem = attempt.problem
+    pairs = [*zip(attempt.grad_W.values(), problem.W.values()), *zip(attempt.grad_b.values(), problem.b.values())]
+    return any(got is None or got.shape != parameter.shape for got, parameter in pairs)
+
+
+def _renamed(verdict: Verdict, exercise: Backprop) -> Verdict:
+    """Give a declared slip its message, and two findings that are one mistake their single name."""
+    hints = {slip.name: slip.message for slip in exercise.slips}
+    findings = [finding.adding(hints.get(finding.mistake or "", "")) for finding in verdict.findings]
+    if {"loss_derivative_missing", "upstream_gradient_dropped"} <= {finding.mistake for finding in findings}:
+        findings = [finding for finding in findings if finding.mistake != "loss_derivative_missing"]
+    return replace(verdict, findings=findings)
+
+
+@dataclass(frozen=True)
+class NeuronGradients(Backprop):
+    """f(w, b, x, y, sigma, sigma_prime, *extras) → grad_w, grad_b. A loss is given numbers, and a penalty `w` and `b`."""
+
+    sections: ClassVar[dict[str, Lesson]] = lessons.NEURON
+    returns: ClassVar[str] = "`grad_w, grad_b`"
+
+    def own_steps(self) -> Sequence[str]:
+        return [step for step in backward.STEPS if step != "hidden_delta"]
+
+    def draw_cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        for p, name in self._limited(NEURONS):
+            yield self._completed(rng, draw.neuron(rng, p, name))
+
+    def _as_given(self, values: Array) -> Any:
+        return values[0]
+
+    def _corner(self, attempts: Sequence[Attempt], wrong: Sequence[bool]) -> None:
+        return None

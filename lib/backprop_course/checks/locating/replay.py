@@ -1,0 +1,139 @@
+"""Replaying a training run, to learn which samples it took without dictating how it shuffles.
+
+Each step passes its z^(1) to σ′. So from known parameters we can tell which sample came next, take that step
+ourselves, and go on. A replay counts only if it ends at the parameters that the student returned.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arguments import Array
+from ..numerical import TOLERANCE, close, flat, norm
+from ..running.probes import SIGMA_NAMES, SLOPE_NAMES, passed_to
+from ..running.student import Call
+from .problem import Problem
+
+_MOST_TRIES = 600
+
+
+class State(NamedTuple):
+    """The parameters after `order` has been gone through. `carried` is for a rule that remembers gradients."""
+
+    weights: list[Array]
+    biases: list[Array]
+    order: tuple[int, ...] = ()
+    carried: tuple[list[Array], list[Array]] | None = None
+
+    @property
+    def values(self) -> Array:
+        return np.concatenate([array.ravel() for array in (*self.weights, *self.biases)])
+
+
+@dataclass(frozen=True)
+class Run:
+    """One call of a training loop. `start` has its first sample, and `end` is what it returned, end to end."""
+
+    call: Call
+    start: Problem
+    X: Array
+    Y: Array
+    end: Array
+
+    @property
+    def tau(self) -> float:
+        return float(self.call.case["tau"])
+
+    @property
+    def epochs(self) -> int:
+        return int(self.call.case["epochs"])
+
+    @cached_property
+    def first(self) -> State:
+        return State(list(self.start.W.values()), list(self.start.b.values()))
+
+    def at(self, state: State, i: int, j: int | None = None) -> Problem:
+        """The problem of input i and target j (normally i), at these parameters."""
+        W, b = dict(enumerate(state.weights, start=1)), dict(enumerate(state.biases, start=1))
+        return replace(self.start, W=W, b=b, x=self.X[i], y=self.Y[i if j is None else j])
+
+    def misses(self, state: State) -> Array:
+        """ŷ − y for every sample."""
+        A = self.X
+        for W, b, sigma in zip(state.weights, state.biases, self.start.sigma.values()):
+            A = sigma(A @ W.T + b)
+        return np.asarray(A - self.Y)
+
+    def ends_at(self, state: State) -> bool:
+        start = self.first.values
+        return self.end.shape == start.shape and close(self.end - start, state.values - start, 2e-6 * norm(start))
+
+
+Rule = Callable[[Run, State, int], Iterable[State]]  # the states that a step on sample i may lead to
+
+
+def replay(run: Run, rule: Rule) -> list[State] | None:
+    """The states, from first to last, by which this rule leads to what the student returned."""
+    stream = flat(passed_to(run.call, SLOPE_NAMES) or passed_to(run.call, SIGMA_NAMES))
+    pending, tries = [([run.first], 0)], 0
+    while pending and (tries := tries + 1) < _MOST_TRIES:
+        path, position = pending.pop()
+        if run.ends_at(path[-1]):
+            return path
+        first_node = run.X @ path[-1].weights[0][0] + path[-1].biases[0][0]
+        matches = np.abs(stream[position:, None] - first_node) <= TOLERANCE / 10 * (1 + np.abs(first_node))
+        earliest = {int(i): position + int(place) + 1 for place, i in np.argwhere(matches)[::-1]}
+        for i in sorted(earliest, key=earliest.__getitem__, reverse=True):
+            order = (*path[-1].order, i)
+            pending += [([*path, state._replace(order=order)], earliest[i]) for state in rule(run, path[-1], i)]
+    return None
+
+
+def sgd(run: Run, state: State, i: int) -> Iterator[State]:
+    yield State(*run.at(state, i).stepped(run.tau))
+
+
+def _any_target(run: Run, state: State, i: int) -> Iterator[State]:
+    return (State(*run.at(state, i, j).stepped(run.tau)) for j in range(len(run.Y)))
+
+
+def _other_tau(run: Run, state: State, i: int) -> Iterator[State]:
+    n, t = len(run.X), len(state.order)
+    for divisor in {n, t + 1, t // n + 1, run.epochs}:
+        yield State(*run.at(state, i).stepped(run.tau / divisor))
+
+
+def _moved(state: State, gradients: tuple[list[Array], list[Array]], tau: float) -> State:
+    weights, biases = ([p - tau * g for p, g in zip(*pair)] for pair in zip(state, gradients))
+    return State(weights, biases, carried=gradients)  # type: ignore[arg-type]
+
+
+def _piling_up(run: Run, state: State, i: int) -> Iterator[State]:
+    new = run.at(state, i).truth
+    if state.carried is None or len(state.order) % len(run.X) == 0:
+        yield _moved(state, new, run.tau)
+    if state.carried:
+        weights, biases = ([one + other for one, other in zip(*pair)] for pair in zip(new, state.carried))
+        yield _moved(state, (weights, biases), run.tau)
+
+
+WRONG_RULES: dict[str, Rule] = {
+    "tau_changes": _other_tau,
+    "gradient_accumulates": _piling_up,
+    "targets_mismatched": _any_target,
+}
+
+
+def in_batches(run: Run, divisor: int, fresh: bool = True) -> list[State]:
+    """The state after each epoch, if an epoch is one step on the summed gradients, divided by `divisor`."""
+    path = [run.first]
+    for _ in range(run.epochs):
+        each = [run.at(path[-1] if fresh else run.first, i).truth for i in range(len(run.X))]
+        weights, biases = ([sum(layer) for layer in zip(*part)] for part in zip(*each))
+        path.append(_moved(path[-1], (weights, biases), run.tau / divisor))
+    return path

@@ -1,0 +1,145 @@
+"""Experiments on an answer, for what its values alone cannot show."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from ...arguments import Array
+from ..numerical import close, flat, leaves, mapped, numbers, same
+from .operations import Operation
+from .student import Call, Case, Student
+
+SIGMA_NAMES, SLOPE_NAMES = ("sigma", "sigmas"), ("sigma_prime", "sigma_primes")
+
+
+def passed_to(call: Call, names: Iterable[str]) -> list[Array]:
+    """The arrays that the answer passed to these function arguments, in order."""
+    return [array for name in names for value in call.seen.get(name, ()) if (array := numbers(value)) is not None]
+
+
+def operations(student: Student, case: Case) -> list[Operation]:
+    """The NumPy operations that the answer does on this case, as far as they can be followed."""
+    log: list[Operation] = []
+    student.run(case, log)
+    return log
+
+
+def nudged(value: Any) -> Any:
+    """The same shapes with other numbers."""
+    return mapped(lambda v: v * 0.83 + 0.11 if isinstance(v, float) or _holds(v, "f") else v, value)
+
+
+def _holds(value: Any, kind: str) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == kind
+
+
+def ignored_arguments(student: Student, call: Call, truth: Callable[[Case], Any]) -> list[str]:
+    """The arguments that the true result depends on, and the student's does not."""
+    ignored = []
+    for name, value in call.case.items():
+        other = {**call.case, name: nudged(value)}
+        unmoved = not same(other[name], value) and same(student.run(other).result, call.result)
+        if unmoved and not close(flat(truth(other)), flat(truth(call.case))):
+            ignored.append(name)
+    return ignored
+
+
+def as_floats(case: Case) -> Case | None:
+    """The case with floats for its integer samples, if it has any."""
+    floats = {name: case[name].astype(float) for name in ("x", "y", "z") if _holds(case.get(name), "i")}
+    return {**case, **floats} if floats else None
+
+
+def memory(function: Callable[..., Any]) -> list[Any]:
+    """The lists, dicts and arrays that outlive a call and that the function, or one that it calls, can reach."""
+    found, queue, visited = [], [function], set()
+    while queue:
+        value = queue.pop()
+        if id(value) in visited:
+            continue
+        visited.add(id(value))
+        if isinstance(value, (list, dict, set, np.ndarray)):
+            found.append(value)
+        elif isinstance(value, FunctionType) and value.__globals__ is getattr(function, "__globals__", None):
+            queue += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values(), *vars(value).values()]
+            queue += [value.__globals__.get(name) for name in value.__code__.co_names]
+            with suppress(ValueError):  # a cell that is still empty
+                queue += [cell.cell_contents for cell in value.__closure__ or ()]
+    return found
+
+
+def keeps_state(student: Student, call: Call) -> bool:
+    """Whether the same arguments give another result the next time, or other arguments give the remembered one."""
+    second = student.run(call.case)
+    if bool(second.crash) != bool(call.crash):
+        return True
+    if not same(second.result, call.result):
+        # An unfilled `np.empty` differs from call to call too, but in no steady way and only in some layers.
+        first, then, last = (flat(c.result) for c in (call, second, student.run(call.case)))
+        if not first.shape == then.shape == last.shape or np.mean(first != then) > 0.9:
+            return True
+        return bool(np.abs(then - first).max() > 1e-9) and close(last - then, then - first)
+    kept = memory(student.function)
+    if not kept or call.crash:
+        return False
+    size = sum(1 for _ in leaves(kept))
+    twin = student.run(nudged(dict(call.case)))
+    if same(twin.result, call.result):
+        return len(set(flat(call.result))) > 2
+    # A store that grows with each call, read from its start, gives an earlier call's values.
+    return sum(1 for _ in leaves(kept)) > size and _depends_on(student, call, kept)
+
+
+def _depends_on(student: Student, call: Call, kept: list[Any]) -> bool:
+    """Whether the result is another when the answer's lists and dicts start empty. They are put back afterwards."""
+    stores = [(store, store.copy()) for store in kept if isinstance(store, (list, dict))]
+    for store, _ in stores:
+        store.clear()
+    try:
+        fresh = student.run(call.case)
+    finally:
+        for store, contents in stores:
+            store.clear()
+            store.extend(contents) if isinstance(store, list) else store.update(contents)
+    return not fresh.crash and not same(fresh.result, call.result)
+
+
+def uses_finite_differences(student: Student, calls: Sequence[Call]) -> bool:
+    """Whether the answer evaluates something at points a hair apart, and its result comes from that."""
+    slopes = [name for name in SLOPE_NAMES if name in calls[0].case]
+    if any(np.iscomplexobj(z) for name in SIGMA_NAMES for z in leaves(calls[0].seen.get(name, []))):
+        return True
+    if slopes:
+        crowded = [call for call in calls if _crowded(flat(passed_to(call, SIGMA_NAMES)), 0.011)]
+        return 2 * len(crowded) > len(calls) and not _follows_slope(student, crowded[0], slopes[0])
+    if all(any(_crowded(_totals(values), 1e-3) for values in call.returned_inside.values()) for call in calls):
+        return True
+    return all(any(map(_cancels, operations(student, call.case))) for call in calls[:2])
+
+
+def _totals(values: list[Any]) -> Array:
+    return np.array([array.sum() for value in values if (array := numbers(value)) is not None])
+
+
+def _crowded(values: Array, within: float) -> bool:
+    gaps = np.diff(np.sort(values))
+    gaps = gaps[gaps > 1e-13]
+    return gaps.size > 0 and bool(np.mean(gaps < within) > 0.45)
+
+
+def _cancels(operation: Operation) -> bool:
+    if operation.name != "subtract" or len(operation.operands) != 2:
+        return False
+    u, v = operation.operands
+    return u.shape == v.shape and bool(0 < np.abs(u - v).max(initial=0) < 2e-3 * np.abs(u).max(initial=0))
+
+
+def _follows_slope(student: Student, call: Call, name: str) -> bool:
+    """Whether a falsified σ′ alters every part of the result. If so, the differences were only a check."""
+    steeper = mapped(lambda slope: lambda z: 1.5 * slope(z), call.case[name])
+    other = student.run({**call.case, name: steeper})
+    pairs = zip(leaves(call.result), leaves(other.result))
+    return bool(other.crash) or not any(flat(one).any() and same(one, two) for one, two in pairs)
