@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from ..arguments import Array
@@ -25,9 +26,16 @@ class Activity:
         ax.plot([0, self.width], [_FOOT - 4] * 2, color=style.GRID, lw=1)
 
     def draw(
-        self, inputs: Sequence[str], nodes: Sequence[Array], edges: Sequence[Array], gradients: Sequence[float]
+        self,
+        inputs: Sequence[str],
+        nodes: Sequence[Array],
+        edges: Sequence[Array],
+        gradients: Sequence[float],
     ) -> None:
-        """`nodes[l]` is M_l grids of shades for l = 0 … L−1. `edges` and `gradients` go with layers 1 … L."""
+        """`nodes[l]` is M_l grids of shades, for l = 0 … L−1. `edges` and `gradients` go with layers 1 … L.
+
+        A grid with one row is a function of one input, and is drawn as a curve too.
+        """
         L, room = len(nodes), self.height - _FOOT - 18
         pitch = min(46.0, room / max(map(len, nodes)))
         side = min(0.84 * pitch, 0.5 * (self.width - 34) / L)
@@ -36,14 +44,17 @@ class Activity:
         wiring = Wiring(x.tolist(), [*y, np.array([self.outlet])], [side / 2] * L + [0])
         curves = [curve for l in range(1, L + 1) for curve in wiring.edges(l)]
         draw_weights(self.ax, curves, np.concatenate([values.ravel() for values in edges]))
-        outlines = []
+        outlines, graphs = [], []
         for l, layer in enumerate(nodes):
             write(self.ax, x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11)
             for middle, shades in zip(y[l], layer):
                 outlines.append(rounded(x[l], middle, side, side, side / 7))
                 box = Bbox.from_bounds(x[l] - side / 2, middle - side / 2, side, side)
                 raster(self.ax, shades, box, outlines[-1], zorder=3)
-        draw_shapes(self.ax, outlines, facecolors="none", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
+                if len(shades) == 1:
+                    across, up = np.linspace(-0.5, 0.5, shades.size), 0.8 * (shades[0] - 0.5)
+                    graphs.append(Path(np.column_stack([x[l] + side * across, middle + side * up])))
+        draw_shapes(self.ax, outlines + graphs, facecolors="none", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
         for name, middle in zip(inputs, y[0]):
             write(self.ax, 33, middle, name, size=10, ha="right")
         self._draw_gradients((x[:-1] + x[1:]) / 2, gradients)

@@ -54,6 +54,12 @@ class Region:
         """Targets or predictions on the colour scale, which runs from 0 to 1."""
         return (values - self.low) / (self.high - self.low)
 
+    def share_right(self, predictions: Array, Y: Array) -> float | None:
+        """The share of predictions on their target's side of the boundary, or None if the targets are not classes."""
+        if not np.isin(Y, (self.low, self.high)).all():
+            return None
+        return float(np.mean((self.shade(predictions) > 0.5) == (self.high == Y)))
+
     def frame(self, ax: Axes) -> None:
         """Give `ax` the region's limits."""
         ax.set(xlim=(self.left, self.right), ylim=(self.bottom, self.top))
@@ -127,6 +133,12 @@ def draw_predictions(ax: Axes, region: Region, predictions: Array) -> None:
     boundary = contour_generator(across, up, shades, line_type=LineType.ChunkCombinedNan).lines(0.5)[0][0]
     if boundary is not None:
         ax.plot(*np.transpose(boundary), color=style.INK, lw=1.6, zorder=2)
+
+
+def mark_diverged(ax: Axes) -> None:
+    """Say why a map is empty."""
+    plate = {"boxstyle": "round", "fc": "white", "ec": style.LOSS}
+    ax.text(0.5, 0.5, "diverged", transform=ax.transAxes, ha="center", color=style.LOSS, size=13, bbox=plate, zorder=6)
 
 
 def draw_points(ax: Axes, region: Region, X: Array, Y: Array, *, hollow: bool = False) -> None:

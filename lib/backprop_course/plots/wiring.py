@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _CURVE = np.array([Path.MOVETO, Path.CURVE4, Path.CURVE4, Path.CURVE4])
 
 def sheet(ax: Axes) -> tuple[float, float]:
     """Make `ax` a blank sheet that is measured in points. Gives its width and height."""
-    width, height = ax.bbox.size * 72 / ax.figure.dpi
+    width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi
     ax.set(xlim=(0, width), ylim=(0, height))
     ax.set_axis_off()
     return float(width), float(height)
@@ -76,7 +77,7 @@ def draw_weights(ax: Axes, curves: Sequence[Array], values: Array, opacity: floa
     for chosen, colour, dashes in ((~negative, style.POSITIVE, "-"), (negative, style.NEGATIVE, (0, (4, 0.7)))):
         if chosen.any():
             colours = to_rgba_array([colour] * chosen.sum(), opacity * (0.4 + 0.6 * strength[chosen] ** 0.5))
-            picked = [curves[i] for i in np.flatnonzero(chosen)]
+            picked = compress(curves, chosen)
             draw_curves(ax, picked, colours, 0.5 + 3.2 * strength[chosen], linestyles=[dashes], zorder=1)
 
 
@@ -87,4 +88,5 @@ def rounded(x: float, y: float, width: float, height: float, radius: float = 4) 
 
 def write(ax: Axes, x: float, y: float, text: str, colour: str = style.INK, size: float = 10, **look: Any) -> None:
     """Text centred at (x, y), above everything else."""
-    ax.text(x, y, text, color=colour, size=size, **{"ha": "center", "va": "center_baseline", "zorder": 6, **look})
+    look = {"ha": "center", "va": "center_baseline", "zorder": 6, **look}
+    ax.text(x, y, text, color=colour, size=size, **look)

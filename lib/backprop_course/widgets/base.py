@@ -47,7 +47,7 @@ class Widget:
         hidden = [hide] if isinstance(hide, str) else list(hide)
         for name in hidden:
             arguments.one_of("each of hide", name, self._specs)
-        self.canvas, self._busy = canvas, False
+        self.canvas, self._busy, self._closed = canvas, False, False
         self.controls = {name: self._connect(control) for name, control in self._specs.items()}
         self.picture = ipywidgets.Image(format="jpeg", width=canvas.size[0], height=canvas.size[1])
         self._caption = ipywidgets.HTML()
@@ -89,6 +89,8 @@ class Widget:
 
     def set(self, **values: Any) -> None:
         """Move controls, and draw one frame."""
+        if self._closed:
+            raise RuntimeError("this widget was closed, or the cell that made it was run again; make a new one")
         with self._quietly():
             before = {name: self[name] for name in values}
             try:
@@ -132,7 +134,7 @@ class Widget:
     def close(self) -> None:
         """Take the widget off the page, and let go of its parts."""
         with _ONE_AT_A_TIME:
-            self._busy = True  # for good: a message that is still on its way draws nothing
+            self._closed = True
             for part in [self.box, *self.controls.values()]:
                 _close(part)
 
@@ -151,7 +153,7 @@ class Widget:
     def respond(self, action: Callable[[], None]) -> None:
         """Act and draw a frame, unless it was the widget itself that moved a control."""
         with _ONE_AT_A_TIME:
-            if not self._busy:
+            if not self._busy and not self._closed:
                 self._update(action)
 
     @contextmanager
@@ -164,16 +166,17 @@ class Widget:
                 self._busy = was_busy
 
     def _update(self, action: Callable[[], None]) -> None:
+        """Act, then show a frame. An error takes the caption's place, or it would reach only JupyterLab's log."""
+        errors: list[Exception] = []
         with self._quietly(), np.errstate(all="ignore"):  # overflow is for the caption to explain
-            try:
+            with _noting(errors):
                 action()
-                with self.canvas.frame():
-                    caption = self.draw()
-                self.picture.value = self.canvas.jpeg()
-            except Exception as error:  # otherwise it would reach only JupyterLab's log, which nobody reads
+            with self.canvas.frame(), _noting(errors):
+                caption = self.draw()
+            if errors:
                 self.failed()
-                caption = _explain(error)
-            self._caption.value = caption
+            self.picture.value = self.canvas.jpeg()
+            self._caption.value = _explain(errors[0]) if errors else caption
 
     def _ipython_display_(self) -> None:
         """Show the widget, then a still of it, which the widget's stylesheet hides wherever the widget is alive.
@@ -196,6 +199,14 @@ class Widget:
 def note(text: str, *, warning: bool = False) -> str:
     """A paragraph of a caption, from HTML."""
     return f'<div class="bp-note{" bp-warning" * warning}">{text}</div>'
+
+
+@contextmanager
+def _noting(errors: list[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        errors.append(error)
 
 
 def _explain(error: Exception) -> str:

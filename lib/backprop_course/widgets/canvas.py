@@ -26,14 +26,15 @@ class Canvas:
     """A figure WIDTH points wide. pyplot never hears of it, so it is freed with its widget."""
 
     def __init__(self, height: float) -> None:
-        self.figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=DPI, facecolor="white", layout="none")
+        self.figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=DPI, facecolor="white")
+        self.figure.set_layout_engine("none")
         self.height = height
         self._agg: Any = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[object, Any] = {}
         self._frame: list[Artist] = []
         self.size: tuple[int, int] = self._agg.get_width_height()
 
-    def panel(self, left: float, bottom: float, width: float, height: float, title: str = "", **labels: str) -> Axes:
+    def panel(self, left: float, bottom: float, width: float, height: float, title: str = "", **labels: Any) -> Axes:
         """Styled Axes at this place, in points."""
         box = (left / WIDTH, bottom / self.height, width / WIDTH, height / self.height)
         ax = style.axes(self.figure.add_axes(box, autoscale_on=False, facecolor="none", **labels))
@@ -52,7 +53,7 @@ class Canvas:
         lasting = set(self._artists())
         try:
             yield
-        finally:
+        finally:  # even after an interrupt, the next frame must know what to take off
             self._frame = [artist for artist in self._artists() if artist not in lasting]
         self._paint_background()
         for artist in self._frame:
@@ -77,7 +78,7 @@ class Canvas:
             del self._backgrounds[next(iter(self._backgrounds))]
 
     def jpeg(self) -> bytes:
-        """The frame for the live view. JPEG encodes several times faster than PNG, and full colour keeps lines clean."""
+        """The frame for the live view. JPEG encodes far faster than PNG, and full colour keeps lines clean."""
         file = BytesIO()
         self._pixels().save(file, "JPEG", quality=90, subsampling=0)
         return file.getvalue()

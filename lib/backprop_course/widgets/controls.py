@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -193,10 +193,9 @@ class Widths:
         self.checked(self.value)
 
     def checked(self, value: Iterable[int]) -> tuple[int, ...]:
-        widths = arguments.several(self.name, value, "widths", 0)
-        if not isinstance(value, Iterable) or len(widths) > MOST_LAYERS:
+        if isinstance(value, str) or not isinstance(value, Collection) or len(value) > MOST_LAYERS:
             raise ValueError(f"{self.name} must be a list of at most {MOST_LAYERS} widths; got {value!r}")
-        return tuple(int(between(1, MOST_NODES, whole=True)(f"each of {self.name}", width)) for width in widths)
+        return tuple(int(between(1, MOST_NODES, whole=True)(f"each of {self.name}", width)) for width in value)
 
     def build(self) -> ipywidgets.DOMWidget:
         count = ipywidgets.Dropdown(description="Hidden layers", options=range(MOST_LAYERS + 1))

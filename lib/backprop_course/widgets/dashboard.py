@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import count
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -11,8 +13,8 @@ from ..arguments import Array
 from ..plots import style
 from ..plots.activity import Activity
 from ..plots.curves import loss_line
-from ..plots.maps import Region, draw_points, draw_predictions
-from ..propagation import accuracy, backprop, forward
+from ..plots.maps import draw_points, draw_predictions, mark_diverged
+from ..propagation import backprop, forward
 from . import verdicts
 from .base import note
 from .canvas import Canvas
@@ -50,18 +52,17 @@ class Dashboard:
         self.curves.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
         self.curves.grid(axis="y", color=style.GRID)
         for x, fill, dashes, name in ((0.04, style.INK, "-", "training"), (0.58, "white", "--", "test")):
-            at = {"transform": self.map.transAxes, "clip_on": False}
+            at: dict[str, Any] = {"transform": self.map.transAxes, "clip_on": False}
             self.map.plot(x, -0.08, "o", mfc=fill, mec=style.INK, ms=5, **at)
             self.map.plot([x + 0.04, x + 0.14], [-0.08] * 2, dashes, color=style.INK, lw=1.5, **at)
             self.map.text(x + 0.17, -0.08, name, va="center", size=9.5, color=style.MUTED, **at)
 
     def draw(self, run: Experiment, pinned: Sequence[Pinned], *, gradients: bool) -> None:
-        data, net = run.data, run.net
-        region = Region.around(np.vstack([data.X_train, data.X_test]), np.vstack([data.Y_train, data.Y_test]))
+        data, net, region = run.data, run.net, run.region
         everywhere = forward(net, featured(region.grid(GRID), run.features)).a
         region.frame(self.map)
         if run.diverged:
-            self.map.text(0.5, 0.92, "diverged", transform=self.map.transAxes, ha="center", color=style.LOSS, size=12)
+            mark_diverged(self.map)
         else:
             draw_predictions(self.map, region, everywhere[net.L])
         draw_points(self.map, region, data.X_train, data.Y_train)
@@ -81,7 +82,8 @@ class Dashboard:
     def _draw_losses(self, run: Experiment, pinned: Sequence[Pinned]) -> None:
         """The limits move in large steps, because each move redraws the axes."""
         curves = [run.losses, *(pin.losses for pin in pinned)]
-        epochs = 20 * 5 ** np.ceil(np.log(max(20, *(len(curve) - 1 for curve in curves)) / 20) / np.log(5) - 1e-9)
+        longest = max(map(len, curves)) - 1
+        epochs = next(n * 10**power for power in count(1) for n in (2, 5, 10) if n * 10**power >= longest)
         high = 10 ** np.ceil(np.log10(max(1, 1.5 * max(curve[0] for curve in curves))))
         low = 10 ** np.floor(np.log10(np.clip(min(map(min, curves)), 1e-6, 0.01)))
         self.curves.set_xlim(0, epochs)
@@ -102,8 +104,8 @@ class Dashboard:
         facts = f"Epoch <b>{run.epoch}</b> · training loss <b>{run.losses[-1]:#.3g}</b>"
         if run.test_losses:
             facts += f" · test loss <b>{run.test_losses[-1]:#.3g}</b>"
-            if np.isin(run.data.Y_test, (0, 1)).all():
-                right = accuracy(run.net, featured(run.data.X_test, run.features), run.data.Y_test)
+            predictions = run.net.predict(featured(run.data.X_test, run.features))
+            if (right := run.region.share_right(predictions, run.data.Y_test)) is not None:
                 facts += f" · <b>{right:.0%}</b> of test samples right"
         text = note(facts)
         if trouble := _trouble(run, tau, wrong):
@@ -113,13 +115,13 @@ class Dashboard:
         return text + (note(" &ensp; ".join(_describe(pin, pinned) for pin in pinned)) if pinned else "")
 
 
-_KEY = "Each square is one node's output over the data's plane. Amber is high or positive, and purple low or negative."
+_KEY = "Each square shows one node's output for every input. Amber is high or positive, and purple low or negative."
 
 
 def _shades(values: Array, p: int, *, logistic: bool) -> Array:
     """A layer's outputs on the grid as one small map for each node. White is 0, or ½ for a logistic node."""
     centred = 2 * values - 1 if logistic else values / np.maximum(1, np.abs(values).max(axis=0))
-    maps: Array = (0.5 + centred.T / 2).reshape(-1, 1 if p == 1 else GRID, GRID)[:, ::3, ::3]
+    maps: Array = (0.5 + centred.T / 2).reshape(-1, GRID ** (p - 1), GRID)[:, ::3, ::3]
     return maps
 
 
@@ -134,6 +136,8 @@ def _trouble(run: Experiment, tau: float, wrong: Sequence[int]) -> str | None:
         return "<b>A layer's nodes are all alike.</b> They start equal and get equal gradients, so they stay equal."
     if net.output_activation.name in ("relu", "logistic") and run.Y.min() < 0:
         return "<b>Out of reach.</b> Some targets are negative, and this output's σ never is. Try a linear output."
+    if net.output_activation.name in ("tanh", "logistic") and np.abs(run.Y).max() > 1.5:
+        return "<b>Out of reach.</b> Some targets are far beyond 1, and this output's σ never is. Try a linear output."
     if run.losses[-1] > 0.5 * np.var(run.Y) and run.loss == "squared_error":
         return verdicts.blocked(net, forward(net, run.X))
     return None

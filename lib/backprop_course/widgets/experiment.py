@@ -8,6 +8,7 @@ import numpy as np
 from ..arguments import Array
 from ..datasets import Dataset
 from ..network import Network
+from ..plots.maps import Region
 from ..propagation import backprop, mean_loss
 from ..runs import BLOW_UP
 from ..training import epoch_order, sgd
@@ -37,6 +38,7 @@ class Experiment:
     def __init__(self, net: Network, data: Dataset, features: Sequence[str], loss: str, seed: int) -> None:
         self.net, self.data, self.features, self.loss = net, data, features, loss
         self.X, self.Y = featured(data.X_train, features), data.Y_train
+        self.region = Region.around(np.vstack([data.X_train, data.X_test]), np.vstack([data.Y_train, data.Y_test]))
         self.losses: list[float] = []
         self.test_losses: list[float] = []
         self.diverged = False

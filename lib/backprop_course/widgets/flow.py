@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 import ipywidgets
 import numpy as np
@@ -101,15 +102,19 @@ class GradientFlow(Widget):
     def _draw_others(self, layers: Array, others: dict[str, Array]) -> None:
         """The other activations, for comparison, with a key in the margin."""
         looks = zip(others.items(), ["-", "--", ":", "-."], [0.74, 0.58, 0.42, 0.26])
-        key = [(controls.activation_name(self["activation"]), {"color": style.LOSS, "lw": 2.4}, 0.9)]
+        key: list[tuple[str, dict[str, Any], float]] = [
+            (controls.activation_name(self["activation"]), {"color": style.LOSS, "lw": 2.4}, 0.9)
+        ]
         for (name, sizes), dashes, height in looks:
-            look = {"color": style.MUTED, "lw": 1.1, "ls": dashes}
-            self.norms.plot(layers, np.where(sizes == 0, np.nan, sizes), **look)  # type: ignore[arg-type]
+            look: dict[str, Any] = {"color": style.MUTED, "lw": 1.1, "ls": dashes}
+            self.norms.plot(layers, np.where(sizes == 0, np.nan, sizes), **look)
             key.append((controls.activation_name(name), look, height))
         for name, look, height in key:
             place = self.norms.transAxes
-            self.norms.plot([1.03, 1.15], [height] * 2, transform=place, clip_on=False, **look)  # type: ignore[arg-type]
-            self.norms.text(1.03, height + 0.025, name[:9], transform=place, size=9.5, color=look["color"])
+            self.norms.plot([1.03, 1.15], [height] * 2, transform=place, clip_on=False, **look)
+            self.norms.text(
+                1.03, height + 0.025, name[:9], transform=place, size=9.5, color=look["color"], parse_math=False
+            )
 
     def _describe(self, sizes: Array) -> str:
         if not sizes[0]:

@@ -172,7 +172,7 @@ def _sum(it: Iteration, step: Step) -> Told:
 
 def _steepest(gradient: Array) -> tuple[int, int]:
     """The entry that serves as the example."""
-    return divmod(int(np.abs(gradient).argmax()), gradient.shape[1])
+    return divmod(int(np.abs(gradient).argmax()), len(gradient[0]))
 
 
 def _nabla(letter: str, l: int) -> str:

@@ -12,16 +12,16 @@ from ..arguments import Array
 from ..network import Network
 from ..plots import style
 from ..plots.curves import loss_line
-from ..plots.maps import Region, draw_points, draw_predictions
+from ..plots.maps import Region, draw_points, draw_predictions, mark_diverged
 from ..propagation import forward
 from ..runs import Run
 from ..training import sweep
 from . import controls, verdicts
 from .base import Widget, note
 from .canvas import Canvas
-from .data import MADE, OWN, Data, data_menu, own_samples
+from .data import MADE, OWN, Data, data_menu, own_samples, usual_noise
 
-NOISE = {"blobs": {"noise": 0.42}}  # the clouds overlap, or the largest τ would always be the best
+OVERLAP = 0.42  # the blobs' noise. If a line separated them perfectly, the largest τ would always be the best.
 
 
 def neuron_training(
@@ -79,7 +79,8 @@ class NeuronTraining(Widget):
             if self.own and self["data"] == OWN:
                 X, Y = self.own
             else:
-                made = MADE[self["data"]](n=100, test_fraction=0, **NOISE.get(self["data"], {}))
+                noise = OVERLAP if self["data"] == "blobs" else usual_noise(self["data"])
+                made = MADE[self["data"]](n=100, noise=noise, test_fraction=0)
                 X, Y = made.X_train, made.Y_train
             net = Network.random([X.shape[1], 1], self["activation"], seed=self.seed)
             runs = sweep(net, X, Y, taus, self.epochs, seed=self.seed, progress=False)
@@ -110,10 +111,10 @@ class NeuronTraining(Widget):
         if not run.diverged:
             self.curve.plot(*end, "o", color=style.LOSS, mec="white", ms=9, clip_on=False)
         self._draw_final_losses(trained.runs)
-        if not run.diverged:
-            draw_predictions(self.map, trained.region, run.network.predict(trained.region.grid(90)))
+        if run.diverged:
+            mark_diverged(self.map)
         else:
-            self.map.text(0.5, 0.93, "diverged", transform=self.map.transAxes, ha="center", color=style.LOSS, size=12)
+            draw_predictions(self.map, trained.region, run.network.predict(trained.region.grid(90)))
         draw_points(self.map, trained.region, trained.X, trained.Y)
         return self._describe(trained, run)
 
@@ -135,17 +136,17 @@ class NeuronTraining(Widget):
             return note(verdicts.diverged(self["tau"], f"in epoch {len(run.losses)}"), warning=True)
         net, losses, region = run.network, run.losses, trained.region
         facts = f"After {self.epochs} epochs the loss is <b>{losses[-1]:.3g}</b>"
-        right = np.mean((region.shade(net.predict(trained.X)) > 0.5) == (region.shade(trained.Y) > 0.5))
-        classes = len(np.unique(trained.Y)) == 2
-        facts += f" and <b>{right:.0%}</b> of the samples are on the right side. " if classes else ". "
-        best = min(trained.runs.values(), key=lambda other: np.inf if other.diverged else other.losses[-1])
-        close = losses[-1] <= max(1.25 * best.losses[-1], self.curve.get_ylim()[0])
+        right = region.share_right(net.predict(trained.X), trained.Y)
+        facts += ". " if right is None else f" and <b>{right:.0%}</b> of the samples are on the right side. "
+        ends = {tau: np.inf if other.diverged else other.losses[-1] for tau, other in trained.runs.items()}
+        best = min(ends, key=ends.__getitem__)
+        close = losses[-1] <= max(1.1 * ends[best], self.curve.get_ylim()[0])
         if not close and (reason := verdicts.blocked(net, forward(net, trained.X))):
             return note(facts + reason, warning=True)
-        if close and classes and right < 0.9:
+        if close and right is not None and right < 0.9:
             return note(facts + "No τ does much better: one neuron can only draw a straight boundary.")
         if close:
             return note(facts + "No τ on the slider does much better.")
-        if list(trained.runs).index(self["tau"]) < list(trained.runs).index(best.tau):  # type: ignore[arg-type]
+        if self["tau"] < best:
             return note(facts + "A larger τ gets further in the same number of steps.")
-        return note(facts + "The steps are too long to settle: each sample undoes what the last one did.")
+        return note(facts + "The steps are too long to settle: each one suits its own sample and upsets the rest.")

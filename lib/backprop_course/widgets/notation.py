@@ -41,15 +41,15 @@ def numbers(text: str) -> str:
 def matrix(
     label: str, values: Array, factor: str = "", lit: Any = None, known: Any = EVERYTHING, decimals: int = 2
 ) -> str:
-    """A labelled matrix, or a column if `values` is 1-D. `lit` and `known` index `values`; the rest are dim or blank."""
+    """A labelled matrix, or a column if `values` is 1-D. Entries not `lit` are dim, and not `known`, blank."""
     is_lit, is_known = np.zeros(values.shape, bool), np.zeros(values.shape, bool)
     is_known[known] = True
     if lit is not None:
         is_lit[lit] = True
     rest = "bp-dim" * (lit is not None)
     entries = "".join(
-        f'<span class="{"bp-lit" if is_lit[at] else rest}">{number(values[at], decimals) if is_known[at] else "·"}</span>'
-        for at in np.ndindex(values.shape)
+        f'<span class="{"bp-lit" if bright else rest}">{number(value, decimals) if shown else "·"}</span>'
+        for value, bright, shown in zip(values.flat, is_lit.flat, is_known.flat)
     )
     columns = values.shape[1] if values.ndim == 2 else 1
     return (

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import ipywidgets
+import numpy as np
 
 from .. import arguments, datasets
 from ..activations import Activation
@@ -126,7 +127,8 @@ class Playground(Widget):
 
     def _constrain(self) -> None:
         """The exercise's backprop knows one σ and the squared error. Cross-entropy needs classes and a logistic ŷ."""
-        Y = self._data().Y_train
+        data = self._data()
+        Y = np.vstack([data.Y_train, data.Y_test])
         squared_only = self._backprop() is not None or Y.min() < 0 or Y.max() > 1
         if squared_only:
             self.choose("loss", "squared_error")
@@ -135,6 +137,8 @@ class Playground(Widget):
             self.choose("output_activation", "logistic" if self["loss"] == "cross_entropy" else SAME)
         self.controls["loss"].disabled = bool(squared_only)
         self.controls["output_activation"].disabled = output_fixed
+        for toggle, name in zip(self.controls["features"].children[1:], FEATURES):
+            toggle.disabled = "x2" in name and data.X_train.shape[1] == 1
         self.controls["noise"].disabled = self["data"] == OWN
         self.controls["test_fraction"].disabled = self["data"] == OWN and isinstance(self.own_data, Dataset)
 
@@ -205,6 +209,7 @@ class Playground(Widget):
             for name, control in self.controls.items()
             if name != "edges"
         }
+        settings["tau"] = f"τ {self['tau']:g}"
         settings["hidden"] = "-".join(map(str, self.experiment.net.sizes))
         settings["features"] = " ".join(FEATURES[name][0] for name in self.experiment.features)
         free = [slot for slot in range(MOST_PINNED) if slot not in [pin.slot for pin in self.pinned]]
