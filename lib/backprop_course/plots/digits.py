@@ -32,9 +32,9 @@ def weight_images(
 ) -> Axes:
     """The rows of a W^(1), reshaped to n × height × width, on one colour scale with white at zero."""
     ax, mosaic = _tiled(weights, titles, ax, columns, name="weights")
-    reach = float(np.abs(np.asarray(weights)).max()) or 1.0
+    reach = float(np.percentile(np.abs(np.asarray(weights)), 98)) or 1.0  # or a few large weights make the rest pale
     mosaic.set(cmap=WEIGHTS, clim=(-reach, reach))
-    bar = ax.figure.colorbar(mosaic, cax=ax.inset_axes((1.015, 0.05, 0.015, 0.9)), label="weight")
+    bar = ax.figure.colorbar(mosaic, cax=ax.inset_axes((1.015, 0.05, 0.015, 0.9)), label="weight", extend="both")
     bar.ax.tick_params(color=style.FAINT, labelcolor=style.MUTED)
     return ax
 
@@ -83,7 +83,7 @@ def confusion_matrix(
     mistakes = np.where(np.eye(q, dtype=bool), np.nan, counts)
     shades = LinearSegmentedColormap.from_list("mistakes", ["white", style.POSITIVE]).with_extremes(bad=style.GRID)
     ax = style.axes(ax, (4.4, 4.2) if names is None else (5.6, 5.4))
-    ax.imshow(mistakes, cmap=shades, vmin=0, interpolation="nearest")
+    ax.imshow(mistakes, cmap=shades, vmin=0, vmax=mistakes.max(initial=3, where=mistakes > 0), interpolation="nearest")
     for row, column in np.argwhere(counts):
         ax.text(column, row, counts[row, column], ha="center", va="center", color=style.INK)
     ax.set_xticks(range(q), labels, rotation=0 if names is None else 90, parse_math=False)
