@@ -1,5 +1,6 @@
 """From a submitted file to marks in nbgrader's gradebook.
 
-choosing → matching → rebuilding → execution (in kernels/) → marking → gradebook, and results to read them back.
-`command` runs a class through these steps; `extension` gives the same steps to `nbgrader autograde`.
+choosing → recognising → matching → planning → execution (in kernels/) → marking → showing → gradebook.
+`grader` takes one submission through these steps, and `results` reads the marks back.
+`command` grades a class; `extension` gives the same steps to `nbgrader autograde`.
 """

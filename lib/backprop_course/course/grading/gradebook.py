@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import is_locked
 
 from ..folder import Course
@@ -92,9 +91,26 @@ def holds(grades: Mapping[str, api.Grade], record: Record) -> bool:
     return {name: grade.auto_score for name, grade in grades.items()} == record.scores
 
 
-def enter(gradebook: api.Gradebook, assignment: str, student: str, record: Record, before: Record | None) -> None:
+def enter(
+    gradebook: api.Gradebook,
+    assignment: str,
+    student: str,
+    full_name: str | None,
+    record: Record,
+    before: Record | None,
+) -> None:
     """Replace the automatic scores. A manual mark stays, and needs a new look if the work under it has changed."""
-    submission = gradebook.find_submission_notebook(assignment, assignment, student)
+    row = gradebook.db.get(api.Student, student)
+    if row is None:
+        gradebook.db.add(api.Student(id=student, last_name=full_name))
+        gradebook.db.flush()
+    elif not (row.first_name or row.last_name):
+        row.last_name = full_name
+    submission = find_submission(gradebook, assignment, student)
+    if submission is None:
+        with gradebook.db.no_autoflush:  # or SQLAlchemy warns of the order in which nbgrader adds the rows
+            gradebook.update_or_create_submission(assignment, student)
+        submission = gradebook.find_submission_notebook(assignment, assignment, student)
     for name, grade in rows_of(gradebook, api.Grade, submission).items():
         if grade.manual_score is None:
             grade.needs_manual_grade = record.scores[name] is None
@@ -108,11 +124,3 @@ def enter(gradebook: api.Gradebook, assignment: str, student: str, record: Recor
         ours = before is not None and bool(before.failure or before.flags)
         submission.flagged = bool(record.failure or record.flags or (submission.flagged and not ours))
     gradebook.db.commit()
-
-
-def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
-    """What the course's late-submission plugin takes off. nbgrader asks it once, before written answers are marked."""
-    if seconds_late <= 0:
-        return 0.0
-    plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
-    return min(max(float(plugin.late_submission_penalty(student, score, seconds_late) or 0), 0.0), score)

@@ -18,6 +18,7 @@ from ..notebooks import read_notebook
 from .cells import is_answer, name_of
 from .kernels.limits import Limits
 from .settings import Grading
+from .sources import touched
 
 PACKAGE = Path(__file__).parents[2]
 CODE_THAT_DECIDES_MARKS = ("*.py", "checks/**/*.py", "course/grading/**/*.py")
@@ -29,6 +30,7 @@ class Master:
     blank: NotebookNode  # answers replaced by stubs; hidden tests still there
     release: NotebookNode  # what students were given
     rubrics: dict[str, str]  # the model answer and mark scheme of each written answer
+    answered: frozenset[str]  # the global names that the model answers bind or change
     files: dict[str, Path]  # data files beside the master, by their path from it
     limits: Limits
     digest: str
@@ -51,8 +53,10 @@ def load_master(course: Course, assignment: str) -> Master:
     digest = hashlib.sha256(json.dumps([cells, repr(limits), _library_digest()], sort_keys=True).encode())
     for name, file in files.items():
         digest.update(name.encode() + file.read_bytes())
-    rubrics = {name_of(cell): cell.source for cell in source.cells if is_answer(cell) and cell.cell_type == "markdown"}
-    return Master(assignment, blank, release, rubrics, files, limits, digest.hexdigest())
+    answers = list(filter(is_answer, source.cells))
+    rubrics = {name_of(cell): cell.source for cell in answers if cell.cell_type == "markdown"}
+    answered = frozenset(name for cell in answers if cell.cell_type == "code" for name in touched(cell.source))
+    return Master(assignment, blank, release, rubrics, answered, files, limits, digest.hexdigest())
 
 
 def _through(course: Course, notebook: NotebookNode, preprocessors: str) -> NotebookNode:

@@ -63,14 +63,10 @@ def students_who_handed_in(course: Course, assignment: str) -> list[str]:
     directory = course.directory
     before, _, after = directory.format_path(directory.submitted_directory, "\0", assignment).partition("\0")
     folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
-    return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders if os.path.isdir(folder))
+    students = {folder.removeprefix(before).removesuffix(after) for folder in folders if os.path.isdir(folder)}
+    return sorted(students - excluded(course))
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file so that a kill leaves the old one or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    if path.exists():
-        path.chmod(0o644)  # nbgrader leaves its files read-only, and Windows won't replace those
-    partial.replace(path)
+def excluded(course: Course) -> set[str]:
+    """The students whom nbgrader is set to pass over."""
+    return set(course.directory.student_id_exclude.split(","))

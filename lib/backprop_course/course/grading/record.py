@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from .places import write_whole
+from ..notebooks import write_together
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Record:
 
 
 def write_record(path: Path, record: Record) -> None:
-    write_whole(path, json.dumps(asdict(record), indent=1).encode())
+    write_together({path: json.dumps(asdict(record), indent=1).encode()})
 
 
 def read_record(path: Path) -> Record | None:

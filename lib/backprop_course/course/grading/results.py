@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
 from enum import Enum
 from pathlib import Path
 
 from nbgrader import api
-from nbgrader.utils import parse_utc
 
 from ..folder import Course
-from ..lms.intake import origin
+from ..lms.origins import ids_of_other_assignments, origin
 from .cells import exercise_of, is_answer, is_graded, is_test, name_of, points_of
-from .gradebook import find_submission, holds, late_penalty, open_gradebook, rows_of
+from .gradebook import find_submission, holds, open_gradebook, rows_of
+from .lateness import late_penalty, read_timestamp
 from .master import Master, load_master
-from .places import Places, students_who_handed_in
+from .places import Places, excluded, students_who_handed_in
 from .record import Finding, Record, Verdict, read_record
 
 __all__ = ["Exercise", "Finding", "Mark", "Result", "Status", "read_results"]
@@ -109,8 +108,8 @@ def read_results(course: Course, assignment: str, students: Iterable[str] | None
     with open_gradebook(course) as gradebook:
         names = {row.id: " ".join(filter(None, (row.first_name, row.last_name))) for row in gradebook.students}
         if students is None:
-            excluded = course.directory.student_id_exclude.split(",")
-            students = {*names, *students_who_handed_in(course, assignment)} - {*excluded}
+            enrolled = set(names) - ids_of_other_assignments(course, assignment) - excluded(course)
+            students = enrolled.union(students_who_handed_in(course, assignment))
         for student in sorted(students):
             yield _result(gradebook, master, Places(course, assignment, student), names.get(student))
 
@@ -127,13 +126,6 @@ def why_stale(gradebook: api.Gradebook, master: Master, places: Places, record: 
     if not holds(rows_of(gradebook, api.Grade, submission), record):
         return "the gradebook's automatic scores are not those of its last grading"
     return None
-
-
-def read_timestamp(places: Places) -> datetime | None:
-    """The time of handing in that nbgrader's exchange wrote, in UTC. ValueError if the file holds something else."""
-    path = places.submitted / "timestamp.txt"
-    text = path.read_text(encoding="utf-8-sig").strip() if path.is_file() else ""
-    return parse_utc(text) if text else None  # type: ignore[no-any-return]
 
 
 def _result(gradebook: api.Gradebook, master: Master, places: Places, name: str | None) -> Result:

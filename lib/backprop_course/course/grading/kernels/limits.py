@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 MB = 2**20
 THREADS = 64
+FILES = 500
 TEXT_PER_CELL = 20_000  # characters printed
+OUTPUTS_PER_CELL = 100
 IMAGES_PER_CELL = 2 * MB
-IMAGES_PER_NOTEBOOK = 10 * MB
+OUTPUT_PER_NOTEBOOK = 10 * MB
 REPLY_BYTES = 4 * MB  # all that a kernel may say about one cell
 
 # A cell is timed by the processor, so that a busy machine costs nobody marks. One that sleeps or waits uses none, and

@@ -1,0 +1,115 @@
+"""Running a plan so that a cell that hangs, kills the kernel or fills the memory costs only what depends on it."""
+
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .inert import inert_outputs, size_of
+from .kernels.client import Reply, Stopped
+from .kernels.launch import Launcher
+from .kernels.limits import OUTPUT_PER_NOTEBOOK, Limits
+from .kernels.protocol import Request
+from .planning import Encore, Plan, Step
+from .submitted import Ungradable
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reply: Reply | None  # None if the cell never reached its end
+    stops: tuple[str, ...] = ()  # why it was stopped: once for each statement that was then left out
+
+    @property
+    def passed(self) -> bool:
+        return self.reply is not None and not self.reply.errors and not self.stops
+
+
+@dataclass(frozen=True)
+class Run:
+    outcomes: dict[int, Outcome] = field(default_factory=dict)  # by the index of the piece; code that was run only
+    encores: list[Encore] = field(default_factory=list)  # those that did better, and whose outcomes therefore stand
+
+
+def execute(plan: Plan, launcher: Launcher, limits: Limits, files: Mapping[str, Path]) -> Run:
+    """Run every step, in a folder that holds only `files`. Ungradable if the whole takes too long."""
+    run = Run()
+    with ExitStack() as stack:
+        session = _Session(stack, launcher, limits, files)
+        for step in plan.steps:
+            run.outcomes[step.index] = session.run(step.request)
+        for encore in plan.encores:
+            if _worth_trying(encore, run.outcomes):
+                for step in encore.answers:
+                    reply = run.outcomes[step.index].reply
+                    if not encore.redefined and reply and any(error.kind == "NameError" for error in reply.errors):
+                        session.run(step.request)
+                again = {step.index: session.run(step.request) for step in encore.tests}
+                if _points(encore.tests, again) > _points(encore.tests, run.outcomes):
+                    run.outcomes.update(again)
+                    run.encores.append(encore)
+    return run
+
+
+def _worth_trying(encore: Encore, outcomes: dict[int, Outcome]) -> bool:
+    first = [outcomes[step.index] for step in encore.tests]
+    hung = any(outcome.stops for outcome in first)
+    return not all(outcome.passed for outcome in first) and (encore.redefined or not hung)
+
+
+def _points(tests: tuple[Step, ...], outcomes: dict[int, Outcome]) -> tuple[float, int]:
+    passed = [step for step in tests if outcomes[step.index].passed]
+    return sum(step.points for step in passed), len(passed)
+
+
+class _Session:
+    """One submission's state, which outlasts any kernel: a new one is given again all that has run to its end."""
+
+    def __init__(self, stack: ExitStack, launcher: Launcher, limits: Limits, files: Mapping[str, Path]) -> None:
+        self.stack, self.launcher, self.limits, self.files = stack, launcher, limits, files
+        self.deadline = time.monotonic() + limits.notebook_seconds
+        self.history: list[Request] = []
+        self.room = OUTPUT_PER_NOTEBOOK
+        self._restart()
+
+    def run(self, request: Request) -> Outcome:
+        stops: tuple[str, ...] = ()
+        while True:
+            try:
+                reply = self._send(request)
+            except Stopped as stop:
+                stops += (str(stop),)
+                self._restart()  # even after the last cell: if kernels can't be had, the stop was not the cell's fault
+                if (rest := _without(request, stop)) is None:
+                    return Outcome(None, stops)
+                request = rest
+            else:
+                self.history.append(request)
+                outputs = inert_outputs(reply.outputs, self.room)
+                self.room -= size_of(outputs)
+                return Outcome(replace(reply, outputs=outputs), stops)
+
+    def _send(self, request: Request) -> Reply:
+        if time.monotonic() > self.deadline:
+            raise Ungradable(f"it was still running after {self.limits.notebook_seconds:g} s")
+        return self.kernel.run(request)
+
+    def _restart(self) -> None:
+        while True:
+            self.stack.close()
+            self.kernel = self.stack.enter_context(self.launcher.kernel(self.limits, self.files))
+            for position, request in enumerate(self.history):
+                try:
+                    self._send(request)
+                except Stopped as stop:
+                    self.history[position : position + 1] = filter(None, [_without(request, stop)])
+                    break
+            else:
+                return
+
+
+def _without(request: Request, stop: Stopped) -> Request | None:
+    """The cell less the statement that was stopped; None for a test, which is whole or nothing."""
+    if request.test or stop.line is None or stop.line in request.skip:
+        return None
+    return replace(request, skip=(*request.skip, stop.line))

@@ -1,0 +1,76 @@
+"""One submission from its files to the gradebook, in three stages, so that the slow one can run in other threads."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+
+from ..folder import Course
+from ..lms.origins import origin
+from ..notebooks import notebook_bytes, write_together
+from .choosing import Choice, choose
+from .execution import Run, execute
+from .gradebook import enter
+from .kernels.launch import Launcher
+from .marking import mark, unmarked
+from .master import Master
+from .places import Places
+from .planning import Plan, Planner
+from .record import Record, read_record, write_record
+from .showing import graded_notebook
+from .submitted import Ungradable
+
+
+@dataclass(frozen=True)
+class Job:
+    places: Places
+    digest: str
+    files: Sequence[Path]
+    work: tuple[Choice, Plan] | Ungradable
+
+
+class Grader:
+    def __init__(self, course: Course, master: Master, gradebook: Gradebook) -> None:
+        self.course, self.master, self.gradebook = course, master, gradebook
+        self.planner = Planner(master.blank.cells, master.release.cells, master.answered)
+        lessons = {path.stem for path in (course.root / "notebooks").glob("*.ipynb")}
+        self.other_notebooks = lessons | set(course.assignments()) - {master.name}
+
+    def prepare(self, places: Places, files: Sequence[Path]) -> Job:
+        """Choose among `files`, and rebuild the notebook."""
+        digest = places.digest(files)  # first, so that a file that is replaced meanwhile reads as changed
+        try:
+            choice = choose(places.submitted, files, self.master.release.cells, self.other_notebooks)
+        except Ungradable as reason:
+            return Job(places, digest, files, reason)
+        return Job(places, digest, files, (choice, self.planner.plan(choice.match)))
+
+    def run(self, job: Job, launcher: Launcher) -> Run | Ungradable:
+        """Run it. This alone may be called from any thread."""
+        if isinstance(job.work, Ungradable):
+            return job.work
+        try:
+            return execute(job.work[1], launcher, self.master.limits, self.master.files)
+        except Ungradable as reason:
+            return reason
+
+    def finish(self, job: Job, run: Run | Ungradable) -> tuple[Record, NotebookNode]:
+        """Mark it, and save. The record goes last: a kill before that leaves the submission to be graded again."""
+        if isinstance(run, Ungradable) or isinstance(job.work, Ungradable):
+            record = unmarked(self.master, job.digest, str(run))
+            notebook = graded_notebook(self.master, record)
+        else:
+            choice, plan = job.work
+            record = mark(self.master, job.digest, choice, plan, run, job.files)
+            notebook = graded_notebook(self.master, record, choice.match, run)
+        places = job.places
+        shutil.rmtree(places.feedback, ignore_errors=True)  # it shows the old marks
+        write_together({places.autograded: notebook_bytes(notebook)})
+        sender = origin(self.course, self.master.name, places.student)
+        name = sender.name if sender else None
+        enter(self.gradebook, self.master.name, places.student, name, record, read_record(places.record))
+        write_record(places.record, record)
+        return record, notebook

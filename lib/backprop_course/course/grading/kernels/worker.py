@@ -1,0 +1,202 @@
+"""The kernel: runs cells as they come, a statement at a time. `python -m` of this module is an unconfined one."""
+
+import __future__
+
+import ast
+import asyncio
+import builtins
+import contextlib
+import importlib
+import inspect
+import json
+import linecache
+import mmap
+import os
+import pkgutil
+import random
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from typing import Any, BinaryIO, NoReturn
+
+import numpy as np
+from IPython.core.inputtransformer2 import TransformerManager
+from IPython.display import display
+
+from .guard import FOUNDATIONS, Guard
+from .limits import MB
+from .protocol import Request, encode
+from .shell import Stream, make_shell
+
+ERRORS_PER_CELL = 10
+ELBOW_ROOM = 32 * MB
+OUT_OF_MEMORY = encode({"out_of_memory": True})
+MISSING = object()
+
+
+class Worker:
+    """Made before any fork, so that each kernel starts with the imports done."""
+
+    def __init__(self) -> None:
+        self.shell = make_shell()
+        self.shell.builtin_trap.activate()
+        self.names: dict[str, Any] = self.shell.user_ns
+        self.kept: dict[str, Any] = {}
+        self.set_aside: dict[str, Any] = {}
+        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self.transform = TransformerManager().transform_cell  # not the shell's, which a cell can add to
+        checks = importlib.import_module("backprop_course.checks")
+        parts = [module.name for module in pkgutil.walk_packages(checks.__path__, f"{checks.__name__}.")]
+        for name in (*FOUNDATIONS, *parts):
+            importlib.import_module(name)
+        self.guard = Guard()
+
+    def serve(self, requests: BinaryIO, replies: BinaryIO) -> NoReturn:
+        self.replies = replies
+        sys.path.append(os.getcwd())
+        random.seed(0)  # so that grading again gives the same marks
+        np.random.seed(0)
+        self._say(encode({"ready": True}))
+        for line in requests:
+            fields = json.loads(line)
+            token = fields.pop("token")
+            self._say(encode({"token": token, **self._run(Request(**fields))}))
+        os._exit(0)
+
+    def _say(self, message: bytes) -> None:
+        self.replies.write(message)
+        self.replies.flush()
+
+    def _run(self, request: Request) -> dict[str, Any]:
+        outputs = self.shell.outputs
+        outputs.start()
+        sys.stdout = sys.stderr = Stream(outputs)
+        patched = self.guard.restore() if request.test else []
+        with self._as_the_master_meant(request) if request.test else contextlib.nullcontext():
+            errors = self._execute(request)
+            self.kept |= {name: _copy(self.names[name]) for name in request.keep if name in self.names}
+        if request.test and (meanwhile := self.guard.restore()):
+            patched += meanwhile
+            errors = errors or [_describe(RuntimeError(f"{meanwhile[0]} was replaced while the test ran"), request)]
+        self.shell.events.trigger("post_execute")  # draws the figures
+        return {"outputs": outputs.items, "errors": errors, "report": outputs.report, "patched": patched[:10]}
+
+    @contextlib.contextmanager
+    def _as_the_master_meant(self, request: Request) -> Iterator[None]:
+        """Shield a test from the student's variables and settings, and the student's variables from a hidden test."""
+        borrowed = [name for name in request.borrow if name in self.kept or hasattr(builtins, name)]
+        self.set_aside = {}
+        self._set_aside(borrowed)
+        self._bind({name: _copy(self.kept[name]) if name in self.kept else MISSING for name in borrowed})
+        with warnings.catch_warnings(action="default"), np.errstate(all="warn", under="ignore"):
+            yield
+        self._bind(self.set_aside)
+        linecache.cache.pop(request.label, None)
+
+    def _set_aside(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.set_aside.setdefault(name, self.names.get(name, MISSING))
+
+    def _bind(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            if value is MISSING:
+                self.names.pop(name, None)
+            else:
+                self.names[name] = value
+
+    def _execute(self, request: Request) -> list[dict[str, Any]]:
+        try:
+            code = self.transform(request.source)
+            # IPython drops blank lines at the top; they go back so that line numbers are the cell's own.
+            code = "\n" * request.source[: -len(request.source.lstrip())].count("\n") + code.lstrip("\n")
+            linecache.cache[request.label] = (len(code), None, code.splitlines(keepends=True), request.label)
+            statements = ast.parse(code, request.label).body
+        except Exception as error:
+            return [_describe(error, request)]
+        errors = []
+        for statement in statements:
+            if statement.lineno in request.skip:
+                continue
+            if statement.lineno in request.hidden:
+                self._set_aside(request.private)
+            if not request.test:
+                self._say(encode({"line": statement.lineno}))
+            shown = statement is statements[-1] and not request.test and not code.rstrip().endswith(";")
+            try:
+                self._execute_statement(statement, request.label, shown)
+            except BaseException as error:
+                self._require_memory()
+                errors.append(_describe(error, request))
+                if request.test:
+                    break
+            self._require_memory()
+        return errors[:ERRORS_PER_CELL]
+
+    def _execute_statement(self, statement: ast.stmt, label: str, shown: bool) -> None:
+        if isinstance(statement, ast.Expr):
+            code = compile(ast.Expression(statement.value), label, "eval", self.flags)
+        else:
+            code = compile(ast.Module([statement], []), label, "exec", self.flags)
+        self.flags |= code.co_flags & __future__.annotations.compiler_flag  # holds for later cells, as in IPython
+        value = eval(code, self.names)
+        if code.co_flags & inspect.CO_COROUTINE:
+            value = asyncio.run(value)
+        if shown and value is not None:
+            display(value)
+
+    def _require_memory(self) -> None:
+        """End the kernel if the memory is still full, or every later cell would fail for want of it."""
+        try:
+            mmap.mmap(-1, ELBOW_ROOM).close()
+        except (OSError, MemoryError):
+            self._say(OUT_OF_MEMORY)
+            os._exit(1)
+
+
+def _copy(value: Any) -> Any:
+    """Data are copied, so that a change in place does not reach the test either."""
+    if isinstance(value, np.ndarray | list | tuple | dict | set):
+        with contextlib.suppress(Exception):
+            return deepcopy(value)
+    return value
+
+
+def _describe(error: BaseException, request: Request) -> dict[str, Any]:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+    lines = [frame.lineno for frame in frames if frame.filename == request.label]
+    if isinstance(error, SyntaxError) and error.filename == request.label:
+        frames, lines = [], [error.lineno]
+    message = "".join(traceback.format_exception_only(error))[:2000]
+    return {
+        "kind": next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins"),
+        "message": message,
+        "trace": "".join(traceback.format_list([frame for frame in frames if frame.filename.startswith("<")][-8:]))[
+            :4000
+        ],
+        "lines": lines[:20],
+    }
+
+
+def take_pipes(requests: int, replies: int) -> tuple[BinaryIO, BinaryIO]:
+    """Move the pipes out of the way, and leave the standard streams leading nowhere."""
+    pipes = os.fdopen(os.dup(requests), "rb"), os.fdopen(os.dup(replies), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    return pipes
+
+
+def _end_with(grader: int) -> NoReturn:
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        psutil.Process(grader).wait()
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
+    Worker().serve(*take_pipes(0, 1))

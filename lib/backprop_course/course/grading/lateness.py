@@ -1,0 +1,48 @@
+"""Lateness, from the timestamp that nbgrader's exchange writes and the gradebook's due date and extension."""
+
+from datetime import datetime
+
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
+
+from ..folder import Course
+from ..notebooks import write_together
+from .gradebook import find_submission
+from .places import Places
+
+TIMESTAMP = "timestamp.txt"
+
+
+def read_timestamp(places: Places) -> datetime | None:
+    """The time of handing in, in UTC. ValueError if the file holds something else."""
+    path = places.submitted / TIMESTAMP
+    text = path.read_text(encoding="utf-8-sig").strip() if path.is_file() else ""
+    handed_in: datetime | None = parse_utc(text) if text else None
+    return handed_in
+
+
+def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
+    """What the course's late-submission plugin takes off `score`."""
+    if seconds_late <= 0:
+        return 0.0
+    plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
+    return min(max(float(plugin.late_submission_penalty(student, score, seconds_late) or 0), 0.0), score)
+
+
+def save_lateness(gradebook: Gradebook, places: Places, penalty: float) -> None:
+    """Put the timestamp and the penalty where formgrader and nbgrader's own commands look. The caller commits."""
+    submission = find_submission(gradebook, places.assignment, places.student)
+    if submission is None:
+        return
+    try:
+        handed_in = read_timestamp(places)
+    except ValueError:
+        handed_in = None
+    submission.assignment.timestamp = handed_in
+    submission.late_submission_penalty = penalty or None
+    copy = places.autograded.with_name(TIMESTAMP)
+    if handed_in is None:
+        copy.unlink(missing_ok=True)
+    else:
+        write_together({copy: (places.submitted / TIMESTAMP).read_bytes()})

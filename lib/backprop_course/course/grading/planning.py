@@ -1,0 +1,122 @@
+"""What to send to the kernel for each cell of a rebuilt notebook."""
+
+import builtins
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from .cells import Cell, exercise_of, is_answer, is_test, name_of, points_of
+from .kernels.protocol import Request
+from .matching import Match, asked_for
+from .sources import bound, bound_by, statements, used, used_by
+
+
+@dataclass(frozen=True)
+class Step:
+    index: int  # of the piece
+    name: str | None
+    request: Request
+    students: bool = False  # the student wrote it
+    points: float = 0.0
+
+
+@dataclass(frozen=True)
+class Encore:
+    """An exercise to test again at the end if it fails in its place, because later cells bear on it.
+
+    Students run cells in any order. A corrected function, a helper or an import may stand below the test that they
+    saw pass.
+    """
+
+    exercise: str
+    answers: tuple[Step, ...]
+    tests: tuple[Step, ...]
+    redefined: bool  # a later cell defines the answer itself
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]
+    encores: tuple[Encore, ...]
+
+
+class Planner:
+    """Made once for an assignment.
+
+    `cells` are the master's, with hidden tests, and `release` the students' version of each; for a run of the visible
+    tests alone they are the same. `answered` are names, besides the functions asked for, that answers are to set.
+    """
+
+    def __init__(self, cells: Sequence[Cell], release: Sequence[Cell], answered: Collection[str] = ()) -> None:
+        code = {name_of(cell): cell for cell in cells if cell["cell_type"] == "code"}
+        self.asked = {name: asked_for(cell) for name, cell in code.items() if is_answer(cell)}
+        self.points = {name: points_of(cell) for name, cell in code.items() if is_test(cell)}
+        self.reads = {name: used(code[name]["source"]) for name in self.points}
+        theirs = frozenset(answered).union(*self.asked.values())
+        released = {name_of(cell): cell["source"] for cell in release}
+        # What a test binds for itself, it need not borrow.
+        needs = {name: self.reads[name] - theirs - _bound_first(code[name]["source"]) for name in self.points}
+        needed = frozenset().union(*needs.values())
+
+        self.requests = {}
+        provided = set(dir(builtins))
+        for name, cell in code.items():
+            source = cell["source"]
+            if is_answer(cell) or (not is_test(cell) and "skip-execution" in cell["metadata"].get("tags", ())):
+                continue
+            hidden = _lines_left_out(source, released[name])
+            self.requests[name] = Request(
+                source,
+                f"<cell {name}>",
+                test=is_test(cell),
+                keep=tuple(bound(source) & needed),
+                borrow=tuple(provided.intersection(needs.get(name, ()))),
+                hidden=hidden,
+                private=tuple(bound_by(each for each in statements(source) or () if each.lineno in hidden)),
+            )
+            provided |= bound(source)
+
+    def plan(self, match: Match) -> Plan:
+        steps = []
+        for index, piece in enumerate(match.pieces):
+            if piece.name in self.requests:
+                steps.append(Step(index, piece.name, self.requests[piece.name], points=self.points.get(piece.name, 0)))
+            elif piece.kind == "code" and piece.source is not None:
+                steps.append(Step(index, piece.name, Request(piece.source, f"<cell {piece.name or index + 1}>"), True))
+        attempted = dict.fromkeys(exercise_of(name) for name in match.answers if name in self.asked)
+        encores = (self._encore(exercise, steps) for exercise in attempted)
+        return Plan(tuple(steps), tuple(filter(None, encores)))
+
+    def _encore(self, exercise: str, steps: list[Step]) -> Encore | None:
+        own = [step for step in steps if step.name and exercise_of(step.name) == exercise]
+        tests = tuple(step for step in own if step.request.test)
+        if not tests:
+            return None
+        answers = tuple(step for step in own if step.students)
+        asked = frozenset().union(*(self.asked[str(step.name)] for step in answers))
+        sources = [step.request.source for step in steps if step.students]
+        later = frozenset().union(
+            *(bound(step.request.source) for step in steps if step.students and step.index > tests[0].index)
+        )
+        needs, before = asked, frozenset[str]()
+        while needs != before and not needs & later:
+            before = needs
+            needs = needs.union(*(used(source) for source in sources if bound(source) & before))
+        return Encore(exercise, answers, tests, bool(asked & later)) if needs & later else None
+
+
+def _bound_first(source: str) -> frozenset[str]:
+    """The names that a cell binds before it could read them."""
+    first: set[str] = set()
+    read: set[str] = set()
+    for statement in statements(source) or ():
+        read |= used_by([statement])
+        first |= bound_by([statement]) - read
+    return frozenset(first)
+
+
+def _lines_left_out(source: str, released: str) -> tuple[int, ...]:
+    """The numbers of the lines that students are not given. A visible line with a hidden twin counts as hidden."""
+    lines, shown = source.split("\n"), Counter(released.split("\n"))
+    ours = Counter(lines)
+    return tuple(number for number, line in enumerate(lines, 1) if ours[line] > shown[line])

@@ -1,0 +1,133 @@
+"""The first half of matching: which cells of a submission are the course's own, and what is the student's work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rapidfuzz import fuzz, process
+
+from .cells import Cell, is_answer, is_test, name_of
+from .sources import bound, bound_by, new_statements, squeezed, statements, text_of
+from .submitted import SubmittedCell
+
+ALIKE = 85  # per cent, for a cell without a label to count as an edited copy of one of ours
+COLAB_BADGE = "view-in-github"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Something that was put right, in words for the student and the instructor alike."""
+
+    cell: str | None
+    text: str
+    doubt: bool = False  # a guess, which the instructor should check
+
+
+@dataclass(frozen=True)
+class Work:
+    """Something that the student wrote."""
+
+    place: float  # the index of its cell in the submission
+    kind: str
+    source: str
+    label: str | None = None  # the answer cell that it says it is
+    inside: str | None = None  # the read-only cell that it was typed into
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Recognised:
+    places: dict[str, int] = field(default_factory=dict)  # where each read-only cell was found
+    work: list[Work] = field(default_factory=list)
+    repairs: list[Repair] = field(default_factory=list)
+
+
+def recognise(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Recognised:
+    ours = {name_of(cell): cell for cell in release}
+    read_only = {name: squeezed(cell["source"]) for name, cell in ours.items() if not is_answer(cell)}
+    found = Recognised()
+    unlabelled = False
+    for place, cell in enumerate(cells):
+        name = next((label for label in cell.labels if label in ours), None)
+        if name is None and not _withdrawn(cell):
+            unseen = {name: source for name, source in read_only.items() if name not in found.places}
+            name = _alike(cell, unseen, ours) or _alike(cell, read_only, ours)
+            unlabelled |= name is not None and name not in found.places
+            if name is None and cell.source.strip():
+                found.work.append(Work(place, cell.kind, cell.source, attachments=cell.attachments))
+        if name in read_only:
+            _take_read_only(found, place, cell, ours[name])
+        elif name is not None:
+            found.work.append(Work(place, cell.kind, cell.source, label=name, attachments=cell.attachments))
+    if unlabelled:
+        found.repairs.append(Repair(None, "Cells had lost their ids, and were recognised by what they say."))
+    found.work = _rejoined(sorted(found.work, key=lambda work: work.place))
+    return found
+
+
+def _withdrawn(cell: SubmittedCell) -> bool:
+    """Colab's badge, or a test or prose of an older release. Its set-up code stays, since the answers may need it."""
+    was_ours = cell.tags.get("grade") or (cell.tags.get("locked") and cell.kind != "code")
+    return COLAB_BADGE in cell.labels or bool(was_ours and not cell.tags.get("solution"))
+
+
+def _alike(cell: SubmittedCell, candidates: dict[str, str], ours: dict[str, Cell]) -> str | None:
+    source = squeezed(cell.source)
+    if not source:
+        return None
+    same = next((name for name, text in candidates.items() if text == source), None)
+    if same is not None:
+        return same
+    of_its_kind = {name: text for name, text in candidates.items() if ours[name]["cell_type"] == cell.kind}
+    if best := process.extractOne(source, of_its_kind, scorer=fuzz.ratio, score_cutoff=ALIKE):
+        return best[2]
+    # A question with its answer typed under it.
+    return next((name for name, text in of_its_kind.items() if cell.kind != "code" and source.startswith(text)), None)
+
+
+def _take_read_only(found: Recognised, place: int, cell: SubmittedCell, original: Cell) -> None:
+    name = name_of(original)
+    edited = squeezed(cell.source) != squeezed(original["source"])
+    if name in found.places:
+        if cell.kind == "code" and (edited or not is_test(original)):  # a copy, which the student has put to use
+            found.work.append(Work(place, "code", cell.source))
+            return
+        if not edited:
+            found.repairs.append(Repair(name, f"`{name}` was there twice; the copy was left out."))
+    else:
+        found.places[name] = place
+        if edited or cell.kind != original["cell_type"]:
+            found.repairs.append(Repair(name, f"`{name}` differed from the current release, and was put back."))
+    if edited and (added := _additions(cell, original)):
+        # What was typed into a test must run before it; what was typed into set-up code may need that code.
+        where = place + (-0.5 if is_test(original) else 0.5)
+        found.work.append(Work(where, original["cell_type"], added, inside=name, attachments=cell.attachments))
+
+
+def _additions(cell: SubmittedCell, original: Cell) -> str:
+    """The student's own lines of prose, or own definitions, in a read-only cell."""
+    if original["cell_type"] != "code":
+        old = {squeezed(line) for line in original["source"].splitlines()} - {""}
+        return "\n".join(line for line in cell.source.splitlines() if squeezed(line) not in old).strip()
+    new = new_statements(cell.source, original["source"])
+    return "\n".join(text_of(each, cell.source) for each in new if bound_by([each]) - bound(original["source"]))
+
+
+def _rejoined(pieces: list[Work]) -> list[Work]:
+    """Join the parts of an answer that was split in the middle of a function."""
+    joined: list[Work] = []
+    for piece in pieces:
+        last = joined[-1] if joined else None
+        if last and last.kind == piece.kind == "code" and _continues(last, piece):
+            joined[-1] = replace(last, source=f"{last.source}\n{piece.source}", label=last.label or piece.label)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _continues(first: Work, second: Work) -> bool:
+    if not second.source.lstrip("\n").startswith((" ", "\t")) or not statements(f"{first.source}\n{second.source}"):
+        return False
+    # An indented cell also runs alone in IPython, unless it returns.
+    returns = any(type(statement).__name__ == "Return" for statement in statements(second.source) or ())
+    return returns or statements(first.source) is None or (first.label is not None and first.label == second.label)
