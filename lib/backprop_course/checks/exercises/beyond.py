@@ -1,0 +1,138 @@
+"""Problem set 4: activations, losses and architectures that neither the lessons nor the library cover."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ...arguments import Array
+from ..declare import Backprop, Derivative, Gradient, Slip, Value, draw
+from ..lessons import LAYER_BEFORE
+
+Sigma = Callable[[Any], Any]
+NEW_ACTIVATION, NEW_LOSS, NEW_ARCHITECTURE = (10, "A new activation"), (10, "A new loss"), (10, "A new architecture")
+
+
+def snake_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    for p, M, name in ((2, 3, "wavy"), (2, 2, "linear"), (3, 1, "tanh")):
+        W, x, z = draw.values(rng, M, p), draw.signed(rng, p), draw.values(rng, M) / 2
+        v, alpha, y = np.abs(draw.values(rng, M)) / 2, rng.uniform(1.2, 1.5), rng.choice([-1, 1]) * rng.uniform(3, 4)
+        yield {"W": W, "b": z - W @ x, "v": v, "alpha": alpha, "x": x, "y": float(y)} | draw.activation(name)
+
+
+def snake_loss(W: Array, b: Array, v: Array, alpha: float, x: Array, y: float, sigma: Sigma) -> Any:
+    z = W @ x + b
+    return (sigma(v @ (z + np.sin(alpha * z) ** 2 / alpha)) - y) ** 2
+
+
+def log_softmax(z: Array) -> Array:
+    return np.asarray(z - np.logaddexp.reduce(z))
+
+
+def softmax_cases(rng: np.random.Generator) -> Iterator[dict[str, Array]]:
+    for centre in (0, 1000, -1000):
+        yield {"z": centre + 2 * draw.values(rng, 4)}
+    yield {"z": draw.values(rng, 3) + np.array([1000, -1000, 1000])}
+    yield {"z": draw.values(rng, 1)}
+
+
+def probabilities(rng: np.random.Generator, q: int) -> Array:
+    """Targets that sum to 1. Most of the weight is on one class, but none is 0."""
+    return 0.9 * draw.one_hot(rng, q) + 0.1 * rng.dirichlet(np.full(q, 3))
+
+
+def skip_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    for p, K, q, name in ((3, 2, 2, "tanh"), (2, 3, 2, "wavy"), (2, 1, 1, "logistic")):
+        weights, biases, sigma = [], [], draw.SIGMAS[name]
+        x = a = draw.signed(rng, p)
+        for width in [p] * K + [q]:  # each z is drawn, and the bias is whatever puts it there
+            z = draw.signed(rng, width)
+            weights.append(draw.values(rng, width, p) / 2)
+            biases.append(z - weights[-1] @ a)
+            a = a + sigma(z) if len(weights) <= K else sigma(z)
+        case = {"weights": weights[:-1], "biases": biases[:-1], "V": weights[-1], "c": biases[-1]}
+        yield case | {"x": x, "y": a + draw.values(rng, q)} | draw.activation(name)
+
+
+def skip_loss(weights: list[Array], biases: list[Array], V: Array, c: Array, x: Array, y: Array, sigma: Sigma) -> Any:
+    for W, b in zip(weights, biases):
+        x = x + sigma(W @ x + b)
+    return plain_loss([V], [c], x, y, sigma)
+
+
+def tied_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    for p, M, name in ((4, 2, "tanh"), (3, 3, "wavy"), (2, 1, "logistic")):
+        W, x, z = draw.values(rng, M, p), 2 * draw.signed(rng, p), draw.signed(rng, M)
+        c = draw.signed(rng, p) / 2 - W.T @ draw.SIGMAS[name](z)
+        yield {"W": W, "b": z - W @ x, "c": c, "x": x} | draw.activation(name)
+
+
+def network_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    """Unequal widths and equal ones, a width of one, and from no hidden layer to three."""
+    for sizes, name in (([2, 3, 4, 2], "tanh"), ([2, 2, 2, 2, 2], "wavy"), ([1, 3, 1], "relu"), ([3, 2], "logistic")):
+        yield draw.network(rng, sizes, name)
+
+
+def plain_loss(weights: list[Array], biases: list[Array], x: Array, y: Array, sigma: Sigma) -> Any:
+    for W, b in zip(weights, biases):
+        x = sigma(W @ x + b)
+    return np.sum((x - y) ** 2)
+
+
+EXERCISES = [
+    Derivative("silu_prime", of=lambda z: z * draw.SIGMAS["logistic"](z), lesson=NEW_ACTIVATION),
+    Gradient(
+        "snake_backprop",
+        cases=snake_cases,
+        loss=snake_loss,
+        wrt={"W": "weight_gradients", "b": "weight_gradients", "v": "weight_gradients", "alpha": "alpha_gradient"},
+        lesson=NEW_ACTIVATION,
+    ),
+    Value(
+        "softmax",
+        cases=softmax_cases,
+        truth=lambda z: np.exp(log_softmax(z)),
+        lesson=NEW_LOSS,
+    ),
+    Backprop(
+        "softmax_backprop",
+        activations="hidden",
+        loss=lambda z, y: -y @ log_softmax(z),
+        targets=probabilities,
+        lesson=NEW_LOSS,
+    ),
+    Backprop(
+        "decay_backprop",
+        extras=lambda rng, L: {"lam": rng.uniform(0.1, 0.3)},
+        penalty=lambda weights, lam: lam * sum(np.sum(W**2) for W in weights),
+        lesson=NEW_LOSS,
+    ),
+    Gradient(
+        "skip_backprop",
+        cases=skip_cases,
+        loss=skip_loss,
+        wrt={
+            "weights": "hidden_gradients",
+            "biases": "hidden_gradients",
+            "V": "output_gradients",
+            "c": "output_gradients",
+        },
+        lesson=NEW_ARCHITECTURE,
+        slips=[
+            Slip(
+                "skips_left_out",
+                "Skip connections left out",
+                "These are the gradients of a network with no skips. Start with the forward pass.",
+                loss=lambda weights, biases, V, c, x, y, sigma: plain_loss([*weights, V], [*biases, c], x, y, sigma),
+            )
+        ],
+    ),
+    Gradient(
+        "tied_backprop",
+        cases=tied_cases,
+        loss=lambda W, b, c, x, sigma: plain_loss([W, W.T], [b, c], x, x, sigma),
+        wrt={"W": "weight_gradient", "b": "bias_gradients", "c": "bias_gradients"},
+        lesson=NEW_ARCHITECTURE,
+    ),
+    Gradient("input_gradient", cases=network_cases, loss=plain_loss, wrt={"x": "input_gradient"}, lesson=LAYER_BEFORE),
+]

@@ -1,0 +1,55 @@
+"""Problem set 2: four networks for which the lessons' backprop is wrong."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...arguments import Array
+from ..declare import Backprop, Finding, Judged, Student, draw
+from ..lessons import LAYER_BEFORE
+from ..numerical import flat
+
+
+def huber(a: Array, y: Array, c: float) -> Any:
+    r = np.abs(a - y)
+    return np.sum(np.where(r <= c, r**2, 2 * c * r - c**2))
+
+
+def frozen_layers(rng: np.random.Generator, L: int) -> dict[str, list[bool]]:
+    """Every other layer, so that as L varies a frozen one comes first, in the middle and last."""
+    return {"frozen": [(L - l) % 2 == (0 if L > 4 else 1) for l in range(1, L + 1)]}
+
+
+def judge_savings(student: Student, rng: np.random.Generator) -> Iterator[Finding]:
+    """Count the different numbers that reach σ′. Each layer has its own, so the count tells which layers were asked."""
+    for frozen, fewest, most in (
+        ([True, True, False, False], 5, 5),
+        ([True, False, True, False], 2, 9),
+        ([False, False, False, False], 14, 14),
+    ):
+        case = draw.network(rng, [2, 5, 4, 3, 2], "wavy")
+        student(*case.values(), frozen)
+        call = student.calls[-1]
+        asked = len(np.unique(flat(call.seen[list(call.case)[5]])))  # by position: the student may rename it
+        if not fewest <= asked <= most:
+            which = "a layer whose δ no gradient needs" if asked > most else "too few layers to give the gradients"
+            yield Finding("savings", f"With `frozen` = {frozen}, you call `sigma_prime` for {which}.")
+            return
+
+
+EXERCISES = [
+    Backprop("huber_backprop", loss=huber, extras=lambda rng, L: {"c": rng.uniform(0.7, 0.9)}),
+    Backprop("mixed_backprop", activations="per_layer"),
+    Backprop(
+        "frozen_backprop",
+        extras=frozen_layers,
+        frozen=lambda frozen: [l for l, is_frozen in enumerate(frozen, start=1) if is_frozen],
+    ),
+    Judged("frozen_savings", judge=judge_savings, steps=("savings",), lesson=LAYER_BEFORE),
+    Backprop(
+        "quiet_backprop",
+        activity=lambda a, lam: lam * np.sum(a**2),
+        extras=lambda rng, L: {"lam": rng.uniform(0.6, 0.9)},
+    ),
+]

@@ -1,0 +1,92 @@
+"""Problem set 1: neurons that differ from the lecture's in one factor, and the data for choosing τ."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ...arguments import Array
+from ..declare import Derivative, Finding, Gradient, Judged, NeuronGradients, Slip, draw
+from ..numerical import vector
+
+Sigma = Callable[[Any], Any]
+NEURONS = ((3, "logistic"), (1, "tanh"), (4, "wavy"), (2, "linear"))
+
+
+def unscaled_data() -> tuple[Array, Array]:
+    """40 samples of a linear rule with a little noise. The three features are about 20 in size."""
+    rng = np.random.default_rng(1)
+    X = rng.normal(0, 20, (40, 3))
+    return X, X @ [0.1, -0.2, 0.15] + rng.normal(0, 0.1, 40)
+
+
+def in_range(name: str, key: str, low: float, high: float) -> Judged:
+    """For a hidden test: the entry `key` of an answer found by experiment lies between these bounds."""
+
+    def judge(student: Callable[[], Any], rng: np.random.Generator) -> Iterator[Finding]:
+        answer = student()
+        value = vector(answer.get(key)) if isinstance(answer, dict) else None
+        if value is None or value.shape != (1,) or not low <= value[0] <= high:
+            yield Finding("value", f"`{key}` does not do what the task asks of it.")
+
+    return Judged(name, judge=judge, steps=("value",), lesson=(1, "The update rule"))
+
+
+def radial_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    for p, name in NEURONS:
+        case = draw.neuron(rng, p, name)
+        z, offset = case["x"] @ case["w"] + case["b"], draw.values(rng, p)
+        yield case | {"w": case["x"] + offset, "b": float(z + offset @ offset)}  # the same z, so still unsaturated
+
+
+def radial_loss(w: Array, b: float, x: Array, y: float, sigma: Sigma) -> Any:
+    return (sigma(b - np.sum((x - w) ** 2)) - y) ** 2
+
+
+def gain_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+    for p, name in NEURONS:
+        case = draw.neuron(rng, p, name)
+        w, b = case.pop("w"), case.pop("b")
+        g, c, miss = (draw.values(rng, 3) * [5, 1, 1]).tolist()  # |g| ≥ 1.5, so that leaving it out shows
+        y = float(g * case["sigma"](case["x"] @ w + b) + c + miss)
+        yield {"w": w, "b": b, "g": g, "c": c} | case | {"y": y}
+
+
+def gain_loss(w: Array, b: float, g: float, c: float, x: Array, y: float, sigma: Sigma) -> Any:
+    return (g * sigma(x @ w + b) + c - y) ** 2
+
+
+EXERCISES = [
+    Derivative("softsign_prime", of=lambda z: z / (1 + np.abs(z)), lesson=(2, "The slope is taken at z")),
+    NeuronGradients("cauchy_gradients", loss=lambda a, y: np.log1p((a - y) ** 2), lesson=(3, "Three factors")),
+    Gradient(
+        "radial_gradients",
+        cases=radial_cases,
+        loss=radial_loss,
+        wrt={"w": "weight_gradient", "b": "bias_gradient"},
+        lesson=(3, "The gradient for the weights"),
+        slips=[
+            Slip(
+                "radial_as_linear",
+                "The lecture's z kept for a radial neuron",
+                "These are the gradients of the lecture's neuron, but this one has another z.",
+                loss=lambda w, b, x, y, sigma: (sigma(x @ w + b) - y) ** 2,
+            )
+        ],
+    ),
+    Gradient(
+        "gain_gradients",
+        cases=gain_cases,
+        loss=gain_loss,
+        wrt={"w": "inner_gradients", "b": "inner_gradients", "g": "outer_gradients", "c": "outer_gradients"},
+        lesson=(3, "Three factors"),
+        slips=[
+            Slip(
+                "gain_left_out",
+                "A factor after σ left out",
+                "Your gradients for w and b lack a factor. What happens to σ(z) on its way to ŷ?",
+                gives=lambda right, g: (right[0] / g, right[1] / g, *right[2:]),
+            )
+        ],
+    ),
+]
