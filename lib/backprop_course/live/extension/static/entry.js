@@ -1,0 +1,13 @@
+// JupyterLab loads an extension from a container with `init` and `get`, which a bundler usually writes.
+// This extension imports nothing of JupyterLab's, so these lines stand in for a build step.
+{
+  const plugin = new URL("plugin.js", document.currentScript.src);
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB["backprop-course"] = {
+    init() {},
+    async get() {
+      const module = await import(plugin);
+      return () => module.default;
+    },
+  };
+}

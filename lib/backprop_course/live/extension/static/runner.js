@@ -1,0 +1,89 @@
+// Runs the lecture's cells, one request at a time, and knows which of them this kernel has run.
+import { checkOf, hasTag, hidden, isCode, isTyped, isUntouched, replace, revealed, source } from "./cells.js";
+
+const TRIAL_MS = 5000; // typed code that runs for longer during a catch-up is taken to be stuck
+
+export class Runner {
+  #queue = Promise.resolve();
+  #ran = new Map(); // cell → the text that this kernel ran for it
+
+  constructor(panel) {
+    this.notebook = panel.content;
+    this.session = panel.sessionContext;
+    this.session.kernelChanged.connect(() => this.#ran.clear());
+    this.session.statusChanged.connect((_, status) => status.endsWith("restarting") && this.#ran.clear());
+  }
+
+  /** Run whatever is in view and out of date, but not a cell that is still being typed. */
+  refresh() {
+    return this.#inTurn(() => this.#refresh());
+  }
+
+  /** Run this cell, whether or not it has changed. Gives true if it raised nothing. */
+  run(cell) {
+    return this.#inTurn(() => this.#run(cell));
+  }
+
+  /** Leave every typed cell above the active one run and right. Gives the cells whose code had to give way. */
+  catchUp() {
+    const above = this.notebook.widgets.slice(0, this.notebook.activeCellIndex).filter(isTyped);
+    return this.#inTurn(async () => {
+      const replaced = [];
+      for (const cell of above) {
+        const { answer = source(cell) } = hidden(cell);
+        if (source(cell) !== answer) {
+          if (!isUntouched(cell) && (await this.#passes(cell))) continue;
+          if (replace(cell, answer)) replaced.push(cell);
+        }
+        await this.#run(cell);
+      }
+      await this.#refresh();
+      return replaced;
+    });
+  }
+
+  #inTurn(task) {
+    const result = this.#queue.then(async () => {
+      await this.session.ready;
+      for (const cell of this.notebook.widgets) {
+        if (hasTag(cell, "setup") && !this.#isFresh(cell)) await this.#run(cell);
+      }
+      return task();
+    });
+    this.#queue = result.catch(() => {}); // a restart cancels one request, not those after it
+    return result;
+  }
+
+  #isFresh(cell) {
+    return this.#ran.get(cell) === source(cell);
+  }
+
+  async #refresh() {
+    for (const cell of revealed(this.notebook).filter(isCode)) {
+      const beingTyped = isTyped(cell) && cell === this.notebook.activeCell;
+      if (!beingTyped && !this.#isFresh(cell)) await this.#run(cell);
+    }
+  }
+
+  async #run(cell) {
+    if (isTyped(cell)) {
+      // Any check or figure may depend on it.
+      for (const other of this.#ran.keys()) if (!isTyped(other) && !hasTag(other, "setup")) this.#ran.delete(other);
+    }
+    this.#ran.set(cell, source(cell));
+    const reply = await cell.constructor.execute(cell, this.session);
+    const ok = reply?.content.status === "ok";
+    cell.toggleClass("bp-failed", !ok);
+    return ok;
+  }
+
+  /** Whether the lecturer's own code runs, and passes its check, in good time. */
+  async #passes(cell) {
+    const timer = setTimeout(() => this.session.session.kernel.interrupt(), TRIAL_MS);
+    try {
+      return (await this.#run(cell)) && (await this.#run(checkOf(cell)));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
