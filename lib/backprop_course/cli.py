@@ -1,6 +1,7 @@
 """The `backprop` command: argument parsing only. Each command imports its own code, so that --help is quick."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -95,6 +96,8 @@ def dispatch(args: argparse.Namespace, for_jupyter: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no δ
     top = parser()
     args, others = top.parse_known_args(argv)
     if others and args.command != "lab":

@@ -1,0 +1,129 @@
+"""`backprop check`: a student's last look before handing in. It repairs and runs the notebook as grading will."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from .folder import CONFIG_FILE, CourseError
+from .grading.cells import Cell, exercise_of, is_answer, is_graded, is_test, name_of, points_of
+from .grading.execution import Run, execute
+from .grading.kernels.launch import Unconfined
+from .grading.kernels.limits import Limits
+from .grading.matching import Match, match_cells
+from .grading.planning import Plan, Planner
+from .grading.record import Verdict
+from .grading.sources import statements
+from .grading.submitted import Submitted, Ungradable, read_submitted
+from .grading.verdicts import verdict_of
+from .originals import blank_assignments, home
+from .stamp import release_of
+
+
+@dataclass(frozen=True)
+class Line:
+    """How one exercise stands."""
+
+    exercise: str
+    state: str
+    worth: float
+    earned: float = 0.0
+    later: float = 0.0  # points that only the instructor's side can give: values worked by hand, and written answers
+    failing: bool = False  # a visible test fails
+    why: tuple[str, ...] = ()
+
+
+def check_notebook(path: Path) -> int:
+    try:
+        submitted = read_submitted(path)
+        name, release, match = _identify(path, submitted)
+        plan = Planner(release.cells, release.cells).plan(match)
+        print(f"Running {path.name} as {name}, from a fresh kernel ...\n", flush=True)
+        with Unconfined() as launcher:
+            run = execute(plan, launcher, Limits())
+    except Ungradable as reason:
+        raise CourseError(f"This could not be graded: {reason}.") from reason
+
+    tests = [step for step in plan.steps if step.request.test]
+    verdicts = {str(step.name): verdict_of(step.request, run.outcomes[step.index]) for step in tests}
+    lines = list(_lines(release, match, verdicts))
+    _print_table(lines)
+    notes = [repair.text for repair in match.repairs] + list(_troubles(plan, run))
+    if submitted.release not in (None, release_of(release)):
+        notes.append("Your notebook began as another release of the assignment. It was checked with this one's tests.")
+    if notes:
+        print("\nAbout the notebook (grading does the same; your file has not been changed):")
+        print(*(f"  - {note}" for note in dict.fromkeys(notes)), sep="\n")
+    _print_summary(lines)
+    return int(any(line.failing for line in lines))
+
+
+def _identify(path: Path, submitted: Submitted) -> tuple[str, NotebookNode, Match]:
+    """The assignment with the largest share of its cells in this notebook, whatever the file is called."""
+    releases = blank_assignments(Path.cwd() if Path(CONFIG_FILE).is_file() else home())
+    matches = {name: match_cells(submitted.cells, release.cells) for name, release in releases.items()}
+    found = {name: 1 - len(match.missing) / len(releases[name].cells) for name, match in matches.items()}
+    likely = [name for name in releases if found[name] > 0.5 or path.name.startswith(name)]
+    if not likely:
+        raise CourseError(f"{path} is none of this course's assignments ({', '.join(releases)}).")
+    name = max(likely, key=found.__getitem__)
+    return name, releases[name], matches[name]
+
+
+def _lines(release: NotebookNode, match: Match, verdicts: dict[str, Verdict]) -> Iterator[Line]:
+    marked = [cell for cell in release.cells if is_graded(cell) or is_answer(cell)]
+    for exercise, group in groupby(marked, key=lambda cell: exercise_of(name_of(cell))):
+        cells = list(group)
+        answers = [name_of(cell) for cell in cells if is_answer(cell)]
+        attempted = not answers or any(name in match.answers for name in answers)
+        yield _line(exercise, cells, attempted, verdicts)
+
+
+def _line(exercise: str, cells: list[Cell], attempted: bool, verdicts: dict[str, Verdict]) -> Line:
+    visible = [cell for cell in cells if is_test(cell) and statements(cell["source"])]
+    failed = [verdicts[name_of(cell)] for cell in visible if not verdicts[name_of(cell)].passed]
+    worth = sum(map(points_of, cells))
+    if not attempted:
+        return Line(exercise, "not attempted yet" if visible else "not answered yet", worth, failing=bool(failed))
+    earned = sum(points_of(cell) for cell in visible if verdicts[name_of(cell)].passed)
+    later = worth - sum(map(points_of, visible))
+    if failed:
+        said = [text for verdict in failed for text in (verdict.error, *(each.message for each in verdict.findings))]
+        return Line(exercise, "FAILED", worth, earned, later, True, tuple(dict.fromkeys(filter(None, said))))
+    state = "answered" if not visible else "form is right" if later == worth else "passed"
+    return Line(exercise, state, worth, earned, later)
+
+
+def _troubles(plan: Plan, run: Run) -> Iterator[str]:
+    """What went wrong in the student's own cells, outside any test."""
+    for step in plan.steps:
+        outcome = run.outcomes[step.index]
+        cell = f"`{step.name}`" if step.name else f"The added cell that starts {step.request.source.strip()[:30]!r}"
+        if step.students:
+            yield from (f"{cell} {why}." for why in outcome.stops)
+            errors = outcome.reply.errors if outcome.reply else ()
+            yield from (f"{cell} raised {e.kind}: {e.message[:200]}" for e in errors if e.kind != "NotImplementedError")
+
+
+def _print_table(lines: list[Line]) -> None:
+    width = max(len(line.exercise) for line in lines)
+    for line in lines:
+        earned = "?" if line.later else f"{line.earned:g}"
+        print(f"  {line.exercise:<{width}}  {line.state:<17}  {earned:>3} / {line.worth:g}")
+        for text in "\n".join(line.why).splitlines():
+            print(textwrap.fill(text, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))
+
+
+def _print_summary(lines: list[Line]) -> None:
+    earned, later = sum(line.earned for line in lines), sum(line.later for line in lines)
+    print(f"\n{earned:g} of {sum(line.worth for line in lines):g} points so far.", end=" ")
+    print(f"The {later:g} shown as ? are marked after you hand in." if later else "")
+    if unanswered := [line.exercise for line in lines if line.state == "not answered yet"]:
+        print(f"Written questions without an answer: {', '.join(unanswered)}.")
+    if failing := sum(line.failing for line in lines):
+        print(f"Exercises with a visible test that does not pass yet: {failing}.")
+    else:
+        print("All visible tests pass.")

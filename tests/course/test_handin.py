@@ -1,0 +1,65 @@
+"""`backprop check`, with real kernels."""
+
+import re
+
+import nbformat
+import pytest
+
+from tests.support.course import backprop, solve
+
+PS2 = "ps2_backprop/ps2_backprop.ipynb"
+
+
+@pytest.fixture
+def path(course):
+    return course / "assignments" / PS2
+
+
+def state(result, exercise):
+    return " ".join(re.search(rf"^  {exercise}  (.*)", result.stdout, re.MULTILINE)[1].split())
+
+
+def test_a_solved_notebook_passes_whatever_it_is_called(course, path):
+    solve(path, course / "solutions" / PS2, leave=["paths_explained"])
+    renamed = path.with_name("homework (1).ipynb")
+    renamed.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    result = backprop("check", renamed, cwd=course)
+    assert result.returncode == 0, result.stdout
+    assert state(result, "forward") == "passed 6 / 6"
+    assert state(result, "network_by_hand") == "form is right ? / 8"
+    assert "Written questions without an answer: paths_explained." in result.stdout
+    assert "About the notebook" not in result.stdout
+
+
+def test_a_blank_notebook_fails(course, path):
+    result = backprop("check", path, cwd=course)
+    assert result.returncode == 1
+    assert state(result, "backprop") == "not attempted yet 0 / 8"
+    assert "0 of 100 points" in result.stdout
+
+
+def test_a_mistake_and_damaged_cells_are_reported_and_the_file_is_left_alone(course, path):
+    notebook = solve(path, course / "solutions" / PS2)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["bias_gradient"].source = "def bias_gradient(delta):\n    return -delta"
+    cells["bias_gradient-test"].source = "pass"
+    notebook.cells.remove(cells["forward-test"])
+    notebook.cells.append(nbformat.v4.new_code_cell("import os\nos._exit(1)"))
+    nbformat.write(notebook, path)
+    before = path.read_bytes()
+    result = backprop("check", path, cwd=course)
+    assert result.returncode == 1
+    assert state(result, "bias_gradient") == "FAILED 0 / 2"
+    assert state(result, "forward") == "passed 6 / 6"
+    for said in ("sign", "`forward-test`", "`bias_gradient-test`", "The added cell that starts 'import os"):
+        assert said in result.stdout
+    assert path.read_bytes() == before
+
+
+def test_other_files_get_a_message(course, path):
+    path.write_bytes(path.read_bytes()[:999])
+    for name, message in [(path, "cut off"), ("notebooks/01_sgd.ipynb", "none of this"), ("no.ipynb", "can't be read")]:
+        result = backprop("check", name, cwd=course)
+        assert result.returncode == 1
+        assert message in result.stdout
+        assert "Traceback" not in result.stdout
