@@ -11,7 +11,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.exchange.default import ExchangeReleaseAssignment
-from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import NbGraderPreprocessor
 
 from .folder import Course, CourseError
 from .leaks import leaks, marker_faults
@@ -22,30 +22,21 @@ Resources = dict[str, Any]
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
-class InspectMaster(NbGraderPreprocessor):  # type: ignore[misc]
-    """Goes first: refuses bad markers and stray files, and keeps the master for SealRelease."""
+class GuardedRelease(NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader's own steps for generating an assignment, with a check before and after."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         folder = Path(resources["metadata"]["path"])
         strays = [path.name for path in sorted(folder.glob("[!._]*")) if path.name != f"{folder.name}.ipynb"]
-        _refuse(resources, [f"{name} lies beside the master, and nbgrader would hand it out" for name in strays])
-        _refuse(resources, marker_faults(nb))
-        resources["master"] = deepcopy(nb)
-        return nb, resources
-
-
-class SealRelease(NbGraderPreprocessor):  # type: ignore[misc]
-    """Goes last: drops what the author's editor left behind, refuses leaks, and stamps the release."""
-
-    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        # Saved widget state holds the master's outputs, and an attachment may be a picture from a solution.
-        nb.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-        for cell in nb.cells:
-            if shown := {name: data for name, data in cell.pop("attachments", {}).items() if name in cell.source}:
-                cell.attachments = shown
-        _refuse(resources, leaks(resources.pop("master"), nb))
-        stamp(nb)
-        return nb, resources
+        _refuse(folder.name, [f"{name} lies beside the master, and nbgrader would hand it out" for name in strays])
+        _refuse(folder.name, marker_faults(nb))
+        release = deepcopy(nb)
+        for step in GenerateAssignment.preprocessors.default():
+            release, resources = step(parent=self)(release, resources)
+        _tidy(release)
+        _refuse(folder.name, leaks(nb, release))
+        stamp(release)
+        return release, resources
 
 
 class ReleaseUntouched(ExchangeReleaseAssignment):  # type: ignore[misc]
@@ -61,22 +52,25 @@ class ReleaseUntouched(ExchangeReleaseAssignment):  # type: ignore[misc]
 def student_version(course: Course, assignment: str) -> NotebookNode:
     """The assignment as students get it, made in memory: no file and no gradebook is touched."""
     path = course.master(assignment)
-    notebook = read_notebook(path)
-    resources: Resources = {
-        "metadata": {"name": assignment, "path": str(path.parent)},
-        "nbgrader": {"assignment": assignment, "notebook": assignment},
-    }
-    stock = [step for step in GenerateAssignment.preprocessors.default() if step is not SaveCells]
+    config = deepcopy(course.config)
+    config.SaveCells.enabled = False
+    resources = {"metadata": {"path": str(path.parent)}, "nbgrader": {"assignment": assignment, "notebook": assignment}}
     try:
-        for step in (InspectMaster, *stock, SealRelease):
-            notebook, resources = step(config=course.config).preprocess(notebook, resources)
+        return GuardedRelease(config=config).preprocess(read_notebook(path), resources)[0]
     except CourseError:
         raise
     except Exception as error:  # nbgrader reports a faulty master by many kinds of exception
         raise CourseError(f"nbgrader can't release {assignment}: {error}") from error
-    return notebook
 
 
-def _refuse(resources: Resources, faults: Iterable[str]) -> None:
+def _tidy(release: NotebookNode) -> None:
+    """Drop what the author's editor saved: widget state holds outputs, and a picture may be from a solution."""
+    release.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    for cell in release.cells:
+        if shown := {name: data for name, data in cell.pop("attachments", {}).items() if name in cell.source}:
+            cell.attachments = shown
+
+
+def _refuse(assignment: str, faults: Iterable[str]) -> None:
     if listed := "".join(f"\n  - {fault}" for fault in dict.fromkeys(faults)):
-        raise CourseError(f"{resources['metadata']['name']} can't be released:{listed}")
+        raise CourseError(f"{assignment} can't be released:{listed}")
