@@ -128,6 +128,8 @@ class _Export:
             people = self.matching.people.get(result.student, [])
             origin = self.origins.get(result.student)
             lms_id = origin.lms_id if origin and origin.lms != "plain" else " ".join(p.lms_id for p in people)
+            if len(people) == 1 and result.student not in self.matching.groups:
+                result = replace(result, name=people[0].name or result.name)  # Canvas's file names run it together
             yield replace(result, late=result.late or any(person.late for person in people)), lms_id
         for person in absent or []:
             yield Result("", person.name, Status.NOT_HANDED_IN, self.outline.points, person.closed), person.lms_id

@@ -77,7 +77,7 @@ def fingerprint(entries: Sequence[Entry]) -> str:
 
 def copy_out(entry: Entry, folder: Path, parts: Sequence[str]) -> Path:
     """Copy `entry` to `parts` below `folder`, under a name that any system can hold and no other file has."""
-    wanted = folder.joinpath(*map(_portable, parts))
+    wanted = folder.joinpath(*map(portable, parts))
     wanted.parent.mkdir(parents=True, exist_ok=True)
     numbered = (wanted.with_stem(f"{wanted.stem} ({n})") if n > 1 else wanted for n in count(1))
     target = next(path for path in numbered if not path.exists())
@@ -86,7 +86,8 @@ def copy_out(entry: Entry, folder: Path, parts: Sequence[str]) -> Path:
     return target
 
 
-def _portable(name: str) -> str:
+def portable(name: str) -> str:
+    """A file name that Linux, macOS and Windows can all hold."""
     path = PurePosixPath(_NOT_ON_WINDOWS.sub("_", name.replace("\\", "_")))
     stem = path.stem.encode(errors="replace")[:160].decode(errors="ignore")  # file systems allow 255 bytes
     return stem + path.suffix[:16]

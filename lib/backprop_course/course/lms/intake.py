@@ -200,7 +200,7 @@ def _put_in_place(course: Course, assignment: str, student: str, new: Origin, st
 
     if old:
         downloads = tuple(dict.fromkeys(old.downloads + new.downloads))
-        by_email = new.lms == "plain" != old.lms  # the student keeps their place in the LMS's gradebook
+        by_email = new.lms == "plain" and new.key != old.key  # the student keeps their place in the LMS
         new = replace(old if by_email else new, problems=new.problems, downloads=downloads)
     if new != old:
         save_origin(course, assignment, student, new)

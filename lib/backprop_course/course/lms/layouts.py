@@ -34,11 +34,12 @@ class Upload:
 
 def attribute(entries: Sequence[Entry], assignment: str, assignments: Collection[str]) -> list[Upload]:
     """Each file whose sender can be told. Files added by hand to an LMS's download are read as plain ones."""
+    wrappers = _wrappers(entries)
     moodle = [upload for entry in entries if (upload := _moodle(entry))]
-    from_lms = moodle or _canvas(entries)
+    from_lms = moodle or _canvas([entry for entry in entries if entry.parts[:-1] == wrappers])
     taken = {upload.entry for upload in from_lms}
-    rest = [entry for entry in entries if entry not in taken]
-    return from_lms + list(_plain(rest, _wrappers(entries), assignment, assignments))
+    rest = [entry for entry in entries if entry not in taken and entry.parts[:-1][: len(wrappers)] == wrappers]
+    return from_lms + list(_plain(rest, wrappers, assignment, assignments))
 
 
 def _moodle(entry: Entry) -> Upload | None:
@@ -52,17 +53,16 @@ def _moodle(entry: Entry) -> Upload | None:
 
 def _canvas(entries: Sequence[Entry]) -> list[Upload]:
     """`okaforada_LATE_4417_90213_hw.ipynb`: name, marker, user id, file id, uploaded name."""
-    depth = len(_wrappers(entries))
-    readings = [found for entry in entries if len(entry.parts) == depth + 1 and (found := _canvas_readings(entry))]
+    readings = list(filter(None, map(_canvas_readings, entries)))
     certain = [found[0].file_id for found in readings if len(found) == 1 and found[0].file_id]
     typical_file_id = statistics.median(certain) if certain else None
     uploads = [_likeliest(found, typical_file_id) for found in readings]
 
-    # Dated names such as ada_2027_11_3.ipynb have the same form, but give many people one "user id".
+    # Dated names such as ada_2027_11_3.ipynb have the same form, but are few, or give many people one "user id".
     senders = {upload.sender for upload in uploads}
     files = {(upload.sender, upload.file_id) for upload in uploads}
-    is_canvas = len({sender.lms_id for sender in senders}) == len(senders) and len(files) == len(uploads)
-    return uploads if is_canvas else []
+    consistent = len({sender.lms_id for sender in senders}) == len(senders) and len(files) == len(uploads)
+    return uploads if consistent and 2 * len(uploads) >= sum(map(_is_work, entries)) else []
 
 
 def _canvas_readings(entry: Entry) -> list[Upload]:
@@ -95,14 +95,15 @@ def _likeliest(readings: Sequence[Upload], typical_file_id: float | None) -> Upl
 
 
 def _wrappers(entries: Sequence[Entry]) -> tuple[str, ...]:
-    """The folders that enclose the whole download."""
-    levels = zip(*(entry.parts[:-1] for entry in entries))
-    shared: list[str] = []
-    for level in levels:
-        if len(set(level)) > 1:
-            break
-        shared.append(level[0])
-    return tuple(shared)
+    """The folders that enclose the whole download. A README beside such a folder does not count."""
+    shared: tuple[str, ...] = ()
+    while True:
+        depth = len(shared)
+        inside = [entry for entry in entries if len(entry.parts) > depth + 1]
+        folders = {entry.parts[depth] for entry in inside}
+        if len(folders) != 1 or any(_is_work(entry) for entry in entries if len(entry.parts) == depth + 1):
+            return shared
+        shared, entries = (*shared, *folders), inside
 
 
 def _plain(

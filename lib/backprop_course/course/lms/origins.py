@@ -64,7 +64,7 @@ def origin(course: Course, assignment: str, student: str) -> Origin | None:
 
 def origins(course: Course, assignment: str) -> dict[str, Origin]:
     """The origin of every imported submission, by student id."""
-    students = sorted(folder.name for folder in imports_folder(course).glob("*"))
+    students = sorted(folder.name for folder in imports_folder(course).glob("[!.]*"))
     return {student: found for student in students if (found := origin(course, assignment, student))}
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from itertools import count
 
+from .download import portable
 from .origins import Origin, Sender
 
 
@@ -39,5 +40,5 @@ def _is_same(sender: Sender, file_ids: Collection[int], student: str, record: Or
 
 def _readable(sender: Sender) -> str:
     """No spaces, commas or wildcards, which nbgrader's options and patterns would misread."""
-    name = re.sub(r"[^\w.@]+", "-", sender.name)[:50].strip("-.") or "student"
+    name = portable(re.sub(r"[^\w.@]+", "-", sender.name)[:50].strip("-.") or "student")
     return name if sender.lms == "plain" or not sender.lms_id else f"{name}-{sender.lms_id}"

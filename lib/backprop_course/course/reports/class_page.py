@@ -60,6 +60,7 @@ class ClassPicture:
         self._automatic_maximum = 0.0
         self._students_by_mistake: Counter[str] = Counter()
         self._exercises_by_mistake: defaultdict[str, set[str]] = defaultdict(set)
+        self._lessons_by_mistake: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, result: Result) -> None:
         self.statuses[result.status] += 1
@@ -78,10 +79,11 @@ class ClassPicture:
         for exercise in result.exercises:
             self.outcomes[exercise.name][outcome(exercise)] += 1
             self.points[exercise.name] = exercise.max_score
-            named = (finding.mistake or "" for mark in exercise.marks for finding in mark.findings)
-            for name in filter(MISTAKES.__contains__, named):
-                made.add(name)
-                self._exercises_by_mistake[name].add(exercise.name)
+            for finding in (finding for mark in exercise.marks for finding in mark.findings):
+                if (name := finding.mistake or "") in MISTAKES:
+                    made.add(name)
+                    self._exercises_by_mistake[name].add(exercise.name)
+                    self._lessons_by_mistake[name].update(filter(None, [finding.lesson]))
         self._students_by_mistake.update(made)  # a mistake repeated in three exercises is still one student's
 
     @property
@@ -106,12 +108,17 @@ class ClassPicture:
         return [
             CommonMistake(
                 MISTAKES[name].title,
-                str(MISTAKES[name].lesson),
+                self._lesson(name),
                 students,
                 [exercise for exercise in self.outline.exercises if exercise in self._exercises_by_mistake[name]],
             )
             for name, students in sorted(self._students_by_mistake.items(), key=lambda item: (-item[1], item[0]))
         ]
+
+    def _lesson(self, mistake: str) -> str:
+        """Where the checker sent most students: the same slip in a neuron and in a network is taught in two places."""
+        lessons = self._lessons_by_mistake[mistake]
+        return max(lessons, key=lessons.__getitem__, default=str(MISTAKES[mistake].lesson))
 
     def page(self) -> str:
         return render("class.html", picture=self, outline=self.outline, Status=Status, OUTCOMES=OUTCOMES)

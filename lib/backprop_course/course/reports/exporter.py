@@ -30,7 +30,7 @@ class FeedbackExporter(Exporter):
     ) -> tuple[str, dict[str, Any]]:
         directory = self.parent.coursedir  # type: ignore[union-attr]  # nbgrader's converter
         course = Course(Path(directory.root))
-        course.directory = directory  # with the options of nbgrader's command line
+        course.config, course.directory = self.config, directory  # with the options of nbgrader's command line
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if assignment not in self._outlines:
             self._outlines[assignment] = read_outline(course, assignment)

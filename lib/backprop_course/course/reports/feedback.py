@@ -4,11 +4,13 @@ The page is built from a `Result` alone, never from the graded notebook. That ho
 the rubrics, and so may any of its outputs: a student's cell need only print `In`.
 """
 
+import builtins
 import json
 from dataclasses import dataclass
 from typing import Literal
 
 from ...checks.mistakes import MISTAKES
+from ...checks.report import title
 from ..grading.results import Exercise, Finding, Mark, Result
 from .pages import Outline, render
 
@@ -24,12 +26,12 @@ OUTCOMES: dict[Outcome, str] = {
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """One thing that went wrong. `where` is empty when the message itself says."""
+    """One thing that went wrong."""
 
-    where: str = ""
+    message: str
     mistake: str = ""
-    message: str = ""
     lesson: str = ""
+    crash: str = ""
 
 
 def feedback_page(outline: Outline, result: Result) -> str:
@@ -62,39 +64,53 @@ def outcome(exercise: Exercise) -> Outcome:
     return "part" if exercise.score else "none"
 
 
+def has_remarks(exercise: Exercise) -> bool:
+    """Whether there is more to say than "full marks"."""
+    by_hand = any(mark.overridden or mark.extra_credit for mark in exercise.marks)
+    return outcome(exercise) != "full" or bool(exercise.comment) or by_hand
+
+
 def diagnoses(exercise: Exercise) -> list[Diagnosis]:
     """Why tests failed, each reason once. What a visible test has explained is not repeated for a hidden one."""
     failed = [mark for mark in exercise.marks if mark.passed is False]
     findings = [finding for mark in failed for finding in mark.findings]
     explained = {finding.step for finding in findings if not finding.hidden}
-    found = [_diagnosis(finding) for finding in findings if not (finding.hidden and finding.step in explained)]
-    found += [_failure(mark) for mark in failed if not mark.findings]
+    shown = [finding for finding in findings if not (finding.hidden and finding.step in explained)]
+    found = [_diagnosis(finding, exercise.answer or "") for finding in shown]
+    found += [Diagnosis(mark.error or "A test failed.") for mark in failed if not mark.findings]
     return list(dict.fromkeys(found))
 
 
-def _diagnosis(finding: Finding) -> Diagnosis:
+def _diagnosis(finding: Finding, answer: str) -> Diagnosis:
     known = MISTAKES.get(finding.mistake or "")
-    title, lesson = (known.title, str(known.lesson)) if known else ("", "")
-    if finding.message is not None:
-        return Diagnosis(mistake=title, message=finding.message, lesson=finding.lesson or lesson)
-    step = f" in the step “{_spoken(finding.step)}”" if finding.step else ""
+    mistake, lesson = (known.title, str(known.lesson)) if known else ("", "")
+    if finding.message is None:
+        return Diagnosis(_hidden_case(finding), mistake, lesson)
+    message, _, excerpt = finding.message.partition("\n")
+    return Diagnosis(message, mistake, finding.lesson or lesson, _crash(excerpt, answer))
+
+
+def _hidden_case(finding: Finding) -> str:
+    if finding.step in (None, "value") and finding.layer is None:
+        return "A hidden test did not get the value that it expected."
+    step = f" in the {title(finding.step)}" if finding.step else ""
     layer = f", at layer {finding.layer}" if finding.layer is not None else ""
-    return Diagnosis(where=f"On a hidden case, your answer went wrong{step}{layer}.", mistake=title, lesson=lesson)
+    return f"On a hidden case, your answer goes wrong{step}{layer}."
 
 
-def _failure(mark: Mark) -> Diagnosis:
-    return Diagnosis(message=mark.error or "A test failed.")
-
-
-def _spoken(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ").replace("delta", "δ")
+def _crash(excerpt: str, answer: str) -> str:
+    """The student's own lines, and the kind of error. Its text is theirs to choose, so it could quote a hidden test."""
+    own = {line.strip() for line in answer.splitlines()}
+    lines = [line.strip() for line in excerpt.splitlines()]
+    kinds = [kind for line in lines if isinstance(getattr(builtins, kind := line.partition(":")[0], None), type)]
+    return "\n".join([*(line for line in lines if line and line in own), *kinds[:1]])
 
 
 def _part(mark: Mark) -> str:
-    """`backprop-hidden_delta` is the part "hidden δ"."""
-    return _spoken(mark.cell.partition("-")[2]) or "answer"
+    """`backprop-output` is the part "output"."""
+    return mark.cell.partition("-")[2].replace("_", " ") or "answer"
 
 
 def _render(template: str, outline: Outline, result: Result, for_notebook: bool) -> str:
-    helpers = {"outcome": outcome, "diagnoses": diagnoses, "part": _part, "OUTCOMES": OUTCOMES}
-    return render(template, outline=outline, result=result, for_notebook=for_notebook, **helpers)
+    helpers = {"outcome": outcome, "diagnoses": diagnoses, "has_remarks": has_remarks, "part": _part}
+    return render(template, outline=outline, result=result, for_notebook=for_notebook, OUTCOMES=OUTCOMES, **helpers)

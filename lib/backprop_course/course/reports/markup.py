@@ -11,6 +11,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ...checks import display
+
 LONGEST = 20_000  # characters of one answer; a page is no place for a pasted data set
 
 _LAYOUT = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "columnalign", "width"}
@@ -46,6 +48,10 @@ def prose(text: str, *, remark: bool = False, for_notebook: bool = False) -> Mar
     return Markup(_markdown(remark, for_notebook)(_shortened(text)))
 
 
+def checker_prose(text: str) -> Markup:
+    return Markup(display.prose(text))
+
+
 @lru_cache(maxsize=256)  # short answers recur across a class, and highlighting is most of a page's cost
 def code(source: str) -> Markup:
     return Markup(highlight(_shortened(source), *_highlighter()))
@@ -69,9 +75,9 @@ def _shortened(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[:LONGEST]}\n… (cut short here)"
 
 
-def _mathml(tex: str, display: str) -> str:
+def _mathml(tex: str, layout: str) -> str:
     try:
-        return _written_out(convert_to_element(tex, display=display))
+        return _written_out(convert_to_element(tex, display=layout))
     except Exception:  # the converter's errors share no base class, and faulty TeX is still worth reading
         return f"<code>{escape(tex)}</code>"
 

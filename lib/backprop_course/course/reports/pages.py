@@ -58,5 +58,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {"number": write_number, "counted": counted, "prose": markup.prose, "code": markup.code}
+    templates.filters |= {"number": write_number, "counted": counted, "code": markup.code}
+    templates.filters |= {"prose": markup.prose, "checker_prose": markup.checker_prose}
     return templates
