@@ -54,24 +54,31 @@ def blank(ps):
     return {exercise: with_body(ps, exercise, STUB) for exercise in answer_cells(ps)}
 
 
-def run(ps, sources=None, *, hidden=True, only=None, after_each_answer=""):
+def run(ps, sources=None, *, hidden=True, only=None, scope=None):
     """Run the cells that nbgrader would, with `sources` in place of those of the same id. Gives the errors by id.
 
-    `hidden=False` runs what the student sees. `only` picks the exercises whose tests are run.
+    `hidden=False` runs what the student sees. `only` picks the exercises whose tests are run. `scope`, an empty
+    dict, is left holding the notebook's variables.
     """
-    scope, errors = {"__name__": "__main__"}, {}
+    scope, errors = {} if scope is None else scope, {}
     for cell in master(ps).cells:
         skipped = "skip-execution" in cell.metadata.get("tags", ())
         if cell.cell_type != "code" or skipped or (is_test(cell) and only and exercise_of(cell) not in only):
             continue
         source = (sources or {}).get(cell.id, cell.source)
-        source += f"\n{after_each_answer}" if cell.id in answer_cells(ps) else ""
         try:
             with redirect_stdout(io.StringIO()):
                 exec(compiled(source if hidden else HIDDEN.sub("", source), cell.id), scope)
         except Exception as error:
             errors[cell.id] = error
     return errors
+
+
+def variables(ps, sources=None):
+    """What the notebook defines, apart from its tests."""
+    scope = {}
+    assert not run(ps, sources, only=["no exercise"], scope=scope)
+    return scope
 
 
 @cache

@@ -42,7 +42,7 @@ def faulty_cases():
     normal, act = np.random.default_rng(3).normal, bp.ACTIVATIONS
     rows = {"params": {"U": normal(size=(2, 5)), "V": normal(size=(5, 2))}, "X": normal(size=(3, 2))}
     layers = [normal(size=shape) for shape in ((3, 3), (3, 4), (2, 4))]
-    words = {"table": normal(size=(4, 3)), "w": normal(size=3), "words": [0, 2, 0, 1], "y": 0.9}
+    words = {"table": normal(size=(4, 3)), "v": normal(size=3), "words": [0, 2, 0, 1], "y": 0.9}
     packed = {"theta": np.array([4.0, 0.5, 0.1, 0.3, 0.2, 0.4]), "x": np.array([3.0, 1.0]), "y": 0.0}
     return {
         "rows": (rows | {"Y": normal(size=(3, 2)), "sigma": act["tanh"]}, 0.2),

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...activations import logistic
 from ...arguments import Array
-from ..declare import Backprop, Derivative, Gradient, Slip, Value, draw
+from ..declare import Backprop, Derivative, Gradient, Slip, Value, draw, numerical_gradient
 from ..lessons import LAYER_BEFORE
 
 Sigma = Callable[[Any], Any]
@@ -32,13 +33,8 @@ def log_softmax(z: Array) -> Array:
 def softmax_cases(rng: np.random.Generator) -> Iterator[dict[str, Array]]:
     for centre in (0, 1000, -1000):
         yield {"z": centre + 2 * draw.values(rng, 4)}
-    yield {"z": draw.values(rng, 3) + np.array([1000, -1000, 1000])}
+    yield {"z": draw.values(rng, 4) + np.array([-1000, 1000, -1000, -1000])}
     yield {"z": draw.values(rng, 1)}
-
-
-def probabilities(rng: np.random.Generator, q: int) -> Array:
-    """Targets that sum to 1. Most of the weight is on one class, but none is 0."""
-    return 0.9 * draw.one_hot(rng, q) + 0.1 * rng.dirichlet(np.full(q, 3))
 
 
 def skip_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -58,6 +54,33 @@ def skip_loss(weights: list[Array], biases: list[Array], V: Array, c: Array, x: 
     for W, b in zip(weights, biases):
         x = x + sigma(W @ x + b)
     return plain_loss([V], [c], x, y, sigma)
+
+
+def without_skip_paths(
+    weights: list[Array], biases: list[Array], V: Array, c: Array, x: Array, y: Array, sigma: Sigma, right: Any
+) -> Any:
+    """The gradients if what each skip carries were a constant."""
+    carried = [x]
+    for W, b in zip(weights, biases):
+        carried.append(carried[-1] + sigma(W @ carried[-1] + b))
+
+    def loss(moved: list[list[Array]]) -> Any:
+        a = x
+        for W, b, constant in zip(moved[0], moved[1], carried):
+            a = constant + sigma(W @ a + b)
+        return plain_loss([V], [c], a, y, sigma)
+
+    return *numerical_gradient(loss, [weights, biases]), *right[2:]
+
+
+def one_use(tie: Callable[[Array, Array], list[Array]], which: str) -> Slip:
+    """`tie(moved, W)` gives the two matrices, of which only one follows a change in W."""
+
+    def gives(W: Array, b: Array, c: Array, x: Array, sigma: Sigma, right: Any) -> Any:
+        return numerical_gradient(lambda moved: plain_loss(tie(moved, W), [b, c], x, x, sigma), W), *right[1:]
+
+    message = f"You count only the use of W that {which}s. Where else does it appear?"
+    return Slip(f"tied_{which}r_only", f"A tied matrix counted only where it {which}s", message, gives=gives)
 
 
 def tied_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -80,12 +103,29 @@ def plain_loss(weights: list[Array], biases: list[Array], x: Array, y: Array, si
 
 
 EXERCISES = [
-    Derivative("silu_prime", of=lambda z: z * draw.SIGMAS["logistic"](z), lesson=NEW_ACTIVATION),
+    Derivative(
+        "silu_prime",
+        of=lambda z: z * logistic(z),
+        lesson=NEW_ACTIVATION,
+        slips=[
+            Slip(
+                "half_a_product_rule",
+                "Only one factor of a product differentiated",
+                "You have one term of the slope, but z appears twice in this activation.",
+                gives=lambda z, right: right - logistic(z),
+            )
+        ],
+    ),
     Gradient(
         "snake_backprop",
         cases=snake_cases,
         loss=snake_loss,
-        wrt={"W": "weight_gradients", "b": "weight_gradients", "v": "weight_gradients", "alpha": "alpha_gradient"},
+        wrt={
+            "W": "gradient_for_the_weights",
+            "b": "gradient_for_the_weights",
+            "v": "gradient_for_the_weights",
+            "alpha": "gradient_for_alpha",
+        },
         lesson=NEW_ACTIVATION,
     ),
     Value(
@@ -98,7 +138,7 @@ EXERCISES = [
         "softmax_backprop",
         activations="hidden",
         loss=lambda z, y: -y @ log_softmax(z),
-        targets=probabilities,
+        targets=draw.one_hot,
         lesson=NEW_LOSS,
     ),
     Backprop(
@@ -112,18 +152,18 @@ EXERCISES = [
         cases=skip_cases,
         loss=skip_loss,
         wrt={
-            "weights": "hidden_gradients",
-            "biases": "hidden_gradients",
-            "V": "output_gradients",
-            "c": "output_gradients",
+            "weights": "gradient_for_the_hidden_layers",
+            "biases": "gradient_for_the_hidden_layers",
+            "V": "gradient_for_the_last_layer",
+            "c": "gradient_for_the_last_layer",
         },
         lesson=NEW_ARCHITECTURE,
         slips=[
             Slip(
-                "skips_left_out",
-                "Skip connections left out",
-                "These are the gradients of a network with no skips. Start with the forward pass.",
-                loss=lambda weights, biases, V, c, x, y, sigma: plain_loss([*weights, V], [*biases, c], x, y, sigma),
+                "skip_path_forgotten",
+                "The skip left out of the backward pass",
+                "Your forward pass has the skips, but nothing seems to come back along them.",
+                gives=without_skip_paths,
             )
         ],
     ),
@@ -131,8 +171,9 @@ EXERCISES = [
         "tied_backprop",
         cases=tied_cases,
         loss=lambda W, b, c, x, sigma: plain_loss([W, W.T], [b, c], x, x, sigma),
-        wrt={"W": "weight_gradient", "b": "bias_gradients", "c": "bias_gradients"},
+        wrt={"W": "weight_gradient", "b": "bias_gradient", "c": "bias_gradient"},
         lesson=NEW_ARCHITECTURE,
+        slips=[one_use(lambda moved, W: [moved, W.T], "encode"), one_use(lambda moved, W: [W, moved.T], "decode")],
     ),
     Gradient("input_gradient", cases=network_cases, loss=plain_loss, wrt={"x": "input_gradient"}, lesson=LAYER_BEFORE),
 ]

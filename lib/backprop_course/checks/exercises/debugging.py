@@ -74,16 +74,15 @@ def judge_gradient_check(student: Callable[..., Any], rng: np.random.Generator) 
         given = "Of three claimed gradients the first was wrong, the second right, and the third 3 times too large."
         yield Finding("errors", f"{given} Your errors are {seen}, and these are not all what the formula gives.")
 
-    # The loss ignores its second array. A claim of zeros is right, and any other, however small, is wrong.
-    pair = [arrays[1], arrays[1] + 1]
-    for size, wanted, when in ((0.0, 0, "all zeros"), (1e-6, 1, "small but not zero")):
-        claimed = [numerical_gradient(second, pair[0]), np.full(3, size)]
-        errors = vector(student(lambda arrays: second(arrays[0]), pair, claimed))
-        if errors is None or errors.shape != (2,) or not (errors[1] > 0.5 if wanted else 0 <= errors[1] < 1e-9):
-            yield Finding(
-                "zeros", f"Where the true gradient is zero and the claimed one is {when}, the error is {wanted}."
-            )
-            break
+    # This loss ignores its second array. The first claim is wrong, so that reporting 0 for everything earns nothing.
+    claimed = [-numerical_gradient(second, arrays[1]), np.zeros(3)]
+    errors = vector(student(lambda arrays: second(arrays[0]), [arrays[1], arrays[1] + 1], claimed))
+    if errors is None or errors.shape != (2,) or not abs(errors[0]) > 1e-3:
+        yield Finding("zeros", "This part is judged once a wrong gradient gets an error above 0.")
+    elif not abs(errors[1]) < 1e-9:
+        yield Finding(
+            "zeros", f"For a true and a claimed gradient that are both all zeros, you report {errors[1]:.2g}."
+        )
 
 
 def rows_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -101,7 +100,7 @@ def stack_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
 
 def words_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
     for pattern, name in (([0, 1, 2, 1, 1, 0], "logistic"), ([3, 1, 0], "wavy"), ([2], "tanh")):
-        case = {"table": draw.values(rng, 5, 2), "w": draw.values(rng, 2) / 2}
+        case = {"table": draw.values(rng, 5, 2), "v": draw.values(rng, 2) / 2}
         yield case | {"words": rng.permutation(5)[pattern].tolist(), "y": rng.uniform(2, 3)} | draw.activation(name)
 
 
@@ -132,6 +131,6 @@ EXERCISES = [
     Judged("gradient_check", judge=judge_gradient_check, steps=("errors", "zeros"), lesson=FINITE_DIFFERENCES),
     repair("rows", rows_cases, ["params"], (5, "The last layer")),
     repair("stack", stack_cases, ["layers"], (5, "The whole algorithm")),
-    repair("words", words_cases, ["table", "w"], (5, "From one layer to the one before")),
+    repair("words", words_cases, ["table", "v"], (5, "From one layer to the one before")),
     repair("packed", packed_cases, ["theta"], (3, "Three factors")),
 ]

@@ -110,7 +110,7 @@ SUSPECTS = {
     ),
     "stack": Suspect(suspects.stack_loss, suspects.stack_gradients, {"layers": [2], "x": 1, "y": 1}, ("layers",)),
     "words": Suspect(
-        suspects.words_loss, suspects.words_gradients, {"table": 2, "w": 1, "words": int, "y": 0}, ("table", "w")
+        suspects.words_loss, suspects.words_gradients, {"table": 2, "v": 1, "words": int, "y": 0}, ("table", "v")
     ),
     "packed": Suspect(suspects.packed_loss, suspects.packed_gradients, {"theta": 1, "x": 1, "y": 0}, ("theta",)),
 }

@@ -31,7 +31,7 @@ def judge_savings(student: Student, rng: np.random.Generator) -> Iterator[Findin
         case = draw.network(rng, [2, 5, 4, 3, 2], "wavy")
         student(*case.values(), frozen)
         call = student.calls[-1]
-        asked = len(np.unique(flat(call.seen[list(call.case)[5]])))  # by position: the student may rename it
+        asked = len(np.unique(flat(call.seen[list(call.case)[5]]).round(9)))  # by position: the student may rename it
         if not fewest <= asked <= most:
             which = "a layer whose δ no gradient needs" if asked > most else "too few layers to give the gradients"
             yield Finding("savings", f"With `frozen` = {frozen}, you call `sigma_prime` for {which}.")

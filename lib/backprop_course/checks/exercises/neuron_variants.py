@@ -57,7 +57,19 @@ def gain_loss(w: Array, b: float, g: float, c: float, x: Array, y: float, sigma:
 
 
 EXERCISES = [
-    Derivative("softsign_prime", of=lambda z: z / (1 + np.abs(z)), lesson=(2, "The slope is taken at z")),
+    Derivative(
+        "softsign_prime",
+        of=lambda z: z / (1 + np.abs(z)),
+        lesson=(2, "The slope is taken at z"),
+        slips=[
+            Slip(
+                "negative_side_falls",
+                "A rising activation given a negative slope",
+                "You are right for z > 0, and have the wrong sign for z < 0. Sketch σ: does it ever fall?",
+                gives=lambda z, right: np.sign(z) * right,
+            )
+        ],
+    ),
     NeuronGradients("cauchy_gradients", loss=lambda a, y: np.log1p((a - y) ** 2), lesson=(3, "Three factors")),
     Gradient(
         "radial_gradients",
@@ -78,7 +90,12 @@ EXERCISES = [
         "gain_gradients",
         cases=gain_cases,
         loss=gain_loss,
-        wrt={"w": "inner_gradients", "b": "inner_gradients", "g": "outer_gradients", "c": "outer_gradients"},
+        wrt={
+            "w": "gradient_for_w_and_b",
+            "b": "gradient_for_w_and_b",
+            "g": "gradient_for_g_and_c",
+            "c": "gradient_for_g_and_c",
+        },
         lesson=(3, "Three factors"),
         slips=[
             Slip(

@@ -51,19 +51,19 @@ def stack_gradients(layers: list[Array], x: Array, y: Array, sigma: Function, si
     return grads
 
 
-def words_loss(table: Array, w: Array, words: list[int], y: float, sigma: Function) -> float:
+def words_loss(table: Array, v: Array, words: list[int], y: float, sigma: Function) -> float:
     """Row i of table is the vector for word number i. A sentence is a list of word numbers, and y is its score."""
     meaning = table[words].mean(axis=0)
-    return float((sigma(meaning @ w) - y) ** 2)
+    return float((sigma(meaning @ v) - y) ** 2)
 
 
 def words_gradients(
-    table: Array, w: Array, words: list[int], y: float, sigma: Function, sigma_prime: Function
+    table: Array, v: Array, words: list[int], y: float, sigma: Function, sigma_prime: Function
 ) -> tuple[Array, Array]:
     meaning = table[words].mean(axis=0)
-    d_score = 2 * (sigma(meaning @ w) - y) * sigma_prime(meaning @ w)
+    d_score = 2 * (sigma(meaning @ v) - y) * sigma_prime(meaning @ v)
     d_table = np.zeros(table.shape)
-    d_table[words] += d_score * w / len(words)
+    d_table[words] += d_score * v / len(words)
     return d_table, d_score * meaning
 
 
