@@ -138,7 +138,6 @@ def test_closing_frees_every_part(name):
     widget.close()
     with pytest.raises(RuntimeError, match="was closed"):
         widget.set()
-    del widget
     gc.collect()
     assert set(ipywidgets.widgets.widget._instances) == before
     assert figure() is None

@@ -47,7 +47,15 @@ def test_every_control_is_labelled_and_works_by_keyboard(session, name):
         operate(widget, control)
         assert control_name in NO_NEW_PICTURE.get(name, ()) or picture.get_attribute("src") != before, control_name
         assert widget.locator(".bp-error").count() == 0
+    for handle in widget.locator(".noUi-handle").all():
+        assert handle.get_attribute("aria-label")
     assert session.outside == []
+
+
+def test_typing_in_a_menu_chooses_from_it_and_leaves_the_cell_alone(session):
+    widget = show(session, 1, "widgets.neuron_training()")
+    widget.get_by_label("Data").press("x")
+    expect(widget.locator(".bp-caption")).to_contain_text("straight boundary")
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -103,7 +111,7 @@ def test_a_drag_skips_stale_frames_and_ends_on_the_last_value(session):
 
 def test_play_trains_while_other_cells_run_and_pause_stops_it(session):
     widget = show(session, 1, "import threading\nw = widgets.playground()\nw")
-    threads = printed(session, "threading.active_count()")
+    threads = printed(session, "print(threading.active_count())")
     widget.get_by_role("button", name="Play").click()
     expect(widget.locator(".bp-caption")).to_contain_text(re.compile(r"Epoch \d\d"))
     assert printed(session, "print(w.clock.playing, threading.active_count())") == f"True {threads}"

@@ -30,6 +30,7 @@ from .cells import close_with_cell
 from .controls import Button, Choice, Control, labelled
 
 STYLESHEET = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+SCRIPT = files(__package__).joinpath("keyboard.js").read_text(encoding="utf-8")
 _LIBRARY = Path(__file__).parents[1]
 
 # JupyterLab delivers the controls' messages on a thread of their own, while cells run on the main one.
@@ -41,13 +42,14 @@ class Widget:
 
     name: str  # of the function that makes it
     summary: str  # what the picture shows, for a reader who cannot see it
+    _busy = _closed = False
 
     def __init__(self, canvas: Canvas, rows: Sequence[Sequence[Control]], hide: Iterable[str]) -> None:
         self._specs = {control.name: control for row in rows for control in row}
         hidden = [hide] if isinstance(hide, str) else list(hide)
         for name in hidden:
             arguments.one_of("each of hide", name, self._specs)
-        self.canvas, self._busy, self._closed = canvas, False, False
+        self.canvas = canvas
         self.controls = {name: self._connect(control) for name, control in self._specs.items()}
         self.picture = ipywidgets.Image(format="jpeg", width=canvas.size[0], height=canvas.size[1])
         self._caption = ipywidgets.HTML()
@@ -76,8 +78,8 @@ class Widget:
     def changed(self, names: Collection[str]) -> None:
         """React to these controls' new values, before the next frame."""
 
-    def failed(self) -> None:
-        """React to an error, which is about to be shown."""
+    def halt(self) -> None:
+        """Stop anything that is playing, after an error or before closing."""
 
     def draw(self) -> str:
         """Plot the frame for the controls' values, and give its caption as HTML."""
@@ -89,8 +91,7 @@ class Widget:
 
     def set(self, **values: Any) -> None:
         """Move controls, and draw one frame."""
-        if self._closed:
-            raise RuntimeError("this widget was closed, or the cell that made it was run again; make a new one")
+        self._check_open()
         with self._quietly():
             before = {name: self[name] for name in values}
             try:
@@ -102,6 +103,7 @@ class Widget:
 
     def press(self, name: str) -> None:
         """Press a button."""
+        self._check_open()
         buttons = {key: self.controls[key] for key, spec in self._specs.items() if isinstance(spec, Button)}
         arguments.one_of("name", name, buttons).click()
 
@@ -134,9 +136,17 @@ class Widget:
     def close(self) -> None:
         """Take the widget off the page, and let go of its parts."""
         with _ONE_AT_A_TIME:
-            self._closed = True
+            if self._closed:
+                return
+            self.halt()
             for part in [self.box, *self.controls.values()]:
                 _close(part)
+            vars(self).clear()  # IPython's `Out` keeps this object for good, and must not keep its figure with it
+            self._closed = True
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise RuntimeError("this widget was closed, or the cell that made it was run again; make a new one")
 
     def _connect(self, spec: Control) -> ipywidgets.DOMWidget:
         control = spec.build().add_class(f"bp-control-{spec.name}")
@@ -174,7 +184,7 @@ class Widget:
             with self.canvas.frame(), _noting(errors):
                 caption = self.draw()
             if errors:
-                self.failed()
+                self.halt()
             self.picture.value = self.canvas.jpeg()
             self._caption.value = _explain(errors[0]) if errors else caption
 
@@ -183,17 +193,19 @@ class Widget:
 
         One bundle would not do: an export that has the widget's state picks the widget, and needs a network to run it.
         """
+        self._check_open()
         with _ONE_AT_A_TIME:
             png, caption = b64encode(self.canvas.png()).decode(), self._caption.value
         still = (
             f'<div class="{self._still}"><style>{STYLESHEET}</style><div class="bp-still"><div>'
             f'<img src="data:image/png;base64,{png}" alt="{html.escape(self.summary)}">{caption}</div></div></div>'
+            f"<script>{SCRIPT}</script>"  # here, because a script inside an ipywidget is never run
         )
         display({**self.box._repr_mimebundle_(), "text/plain": ""}, raw=True)
         display({"text/html": still, "image/png": png, "text/plain": repr(self)}, raw=True)
 
     def __repr__(self) -> str:
-        return f"<{self.name}: {self.caption}>"
+        return f"<{self.name}: {'closed' if self._closed else self.caption}>"
 
 
 def note(text: str, *, warning: bool = False) -> str:

@@ -113,7 +113,7 @@ class Playground(Widget):
 
     def start(self) -> None:
         self.clock = ipywidgets.Play(interval=FRAME, max=10**9).add_class("bp-unseen")
-        self.clock.observe(self._tick, "value")
+        self.clock.observe(lambda _: self.respond(self._tick), "value")
         self.clock.observe(self._show_playing, "playing")
         self.box.children += (self.clock,)
         self._constrain()
@@ -146,12 +146,8 @@ class Playground(Widget):
         if set(names) - KEEP_THE_RUN or (self.run and self.run.diverged and set(names) - {"edges"}):
             self.run = None
 
-    def failed(self) -> None:
+    def halt(self) -> None:
         self.clock.playing = False
-
-    def close(self) -> None:
-        self.clock.playing = False  # a clock that is closed while it plays would go on ticking in the browser
-        super().close()
 
     def _backprop(self) -> Backprop | None:
         return self.own_backprop if self.own_backprop and self["backprop"] == OWN else None
@@ -178,11 +174,11 @@ class Playground(Widget):
     def _advance(self) -> None:
         self.experiment.advance(self["tau"], self["batch_size"], self._backprop())
         if self.experiment.diverged or self.experiment.epoch % REST_EVERY == 0:
-            self.clock.playing = False
+            self.halt()
 
-    def _tick(self, _: object) -> None:
+    def _tick(self) -> None:
         if self.clock.playing:  # not for a tick that was on its way when Pause was pressed
-            self.respond(self._advance)
+            self._advance()
 
     def _toggle(self) -> None:
         if self.experiment.diverged:
@@ -195,11 +191,11 @@ class Playground(Widget):
             button.description, button.icon = ("Pause", "pause") if self.clock.playing else ("Play", "play")
 
     def _step(self) -> None:
-        self.clock.playing = False
+        self.halt()
         self._advance()
 
     def _reset(self) -> None:
-        self.clock.playing = False
+        self.halt()
         self.run = None
 
     def _pin(self) -> None:
