@@ -87,9 +87,15 @@ def activation_curves(activation: str | Activation = "logistic", ax: Axes | None
     cross_hairs(ax)
     ax.plot(z, sigma(z), color=style.INK, lw=2.2, label="σ(z)")
     ax.plot(z, without_jumps(sigma.derivative(z)), color=style.SLOPE, lw=2.2, ls=(0, (3, 1.5)), label="σ′(z)")
-    ax.set(xlabel="z", title=sigma.name)
+    ax.set(xlabel="z", title=activation_name(sigma))
     ax.legend(frameon=False, loc="upper left")
     return ax
+
+
+def activation_name(activation: str | Activation) -> str:
+    """An activation's name, as it is written in a sentence."""
+    name = get_activation(activation).name
+    return "ReLU" if name == "relu" else name
 
 
 def without_jumps(values: Array) -> Array:

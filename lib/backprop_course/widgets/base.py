@@ -227,7 +227,7 @@ def _explain(error: Exception) -> str:
     outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(_LIBRARY)]
     own = [frame for frame in outside if frame.filename == outside[0].filename]
     where = f"\nin {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}" if own else ""
-    message = html.escape(f"{type(error).__name__}: {error}"[:600] + where)
+    message = html.escape("".join(traceback.format_exception_only(error)).strip()[:600] + where)
     return f'<div class="bp-note bp-warning bp-error"><b>Stopped by an error.</b> <pre>{message}</pre></div>'
 
 

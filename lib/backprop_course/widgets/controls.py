@@ -12,6 +12,7 @@ import traitlets
 
 from .. import arguments
 from ..activations import ACTIVATIONS, Activation, get_activation
+from ..plots.curves import activation_name
 
 MOST_LAYERS, MOST_NODES = 6, 8  # hidden ones, in the playground
 SAME = "same"  # as the output's activation: that of the hidden layers
@@ -109,12 +110,6 @@ def scale_choice(value: float, look: type = ipywidgets.SelectionSlider) -> Choic
     """The size of the initial weights, as in `Network.random`."""
     scales = [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 6, 10]
     return numeric("scale", "Initial scale", value, scales, between(0, 100), look)
-
-
-def activation_name(activation: str | Activation) -> str:
-    """An activation's name, as it is written in a sentence."""
-    name = get_activation(activation).name
-    return "ReLU" if name == "relu" else name
 
 
 def activation_choice(

@@ -21,7 +21,7 @@ from .canvas import Canvas
 from .experiment import FEATURES, Experiment, featured
 
 GRID = 64  # points along each side of the output map; the nodes' maps use every third
-PIN_COLOURS = style.SERIES[1:5]
+TEST_COLOUR, PIN_COLOURS = style.SERIES[3], style.SERIES[1:3] + style.SERIES[4:]
 MOST_PINNED = len(PIN_COLOURS)
 
 
@@ -51,10 +51,11 @@ class Dashboard:
         self.map.set(xticks=[], yticks=[])
         self.curves.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
         self.curves.grid(axis="y", color=style.GRID)
-        for x, fill, dashes, name in ((0.04, style.INK, "-", "training"), (0.58, "white", "--", "test")):
+        key = (0.04, style.INK, style.INK, "-", "training"), (0.58, "white", TEST_COLOUR, "--", "test")
+        for x, fill, colour, dashes, name in key:
             at: dict[str, Any] = {"transform": self.map.transAxes, "clip_on": False}
             self.map.plot(x, -0.08, "o", mfc=fill, mec=style.INK, ms=5, **at)
-            self.map.plot([x + 0.04, x + 0.14], [-0.08] * 2, dashes, color=style.INK, lw=1.5, **at)
+            self.map.plot([x + 0.04, x + 0.14], [-0.08] * 2, dashes, color=colour, lw=1.5, **at)
             self.map.text(x + 0.17, -0.08, name, va="center", size=9.5, color=style.MUTED, **at)
 
     def draw(self, run: Experiment, pinned: Sequence[Pinned], *, gradients: bool) -> None:
@@ -84,7 +85,7 @@ class Dashboard:
         curves = [run.losses, *(pin.losses for pin in pinned)]
         longest = max(map(len, curves)) - 1
         epochs = next(n * 10**power for power in count(1) for n in (2, 5, 10) if n * 10**power >= longest)
-        high = 10 ** np.ceil(np.log10(max(1, 1.5 * max(curve[0] for curve in curves))))
+        high = 10 ** np.ceil(np.log10(max(1, *(curve[0] for curve in curves))))
         low = 10 ** np.floor(np.log10(np.clip(min(map(min, curves)), 1e-6, 0.01)))
         self.curves.set_xlim(0, epochs)
         if self.curves.get_ylim() != (low, high):
@@ -95,7 +96,7 @@ class Dashboard:
             end = loss_line(self.curves, pin.losses, diverged=pin.diverged, color=colour, lw=1.4)
             self.curves.annotate(pin.letter, end, (3, -3), textcoords="offset points", color=colour, weight="bold")
         if run.test_losses:
-            loss_line(self.curves, run.test_losses, color=style.MUTED, lw=1.3, ls="--")
+            loss_line(self.curves, run.test_losses, color=TEST_COLOUR, lw=1.5, zorder=3, ls="--")
         end = loss_line(self.curves, run.losses, diverged=run.diverged, color=style.INK, lw=1.8)
         self.curves.plot(*end, "o", color=style.INK, ms=4, clip_on=False)
 

@@ -12,7 +12,7 @@ from ..activations import ACTIVATIONS, Activation
 from ..arguments import Array
 from ..network import Network
 from ..plots import style
-from ..plots.curves import delta_sizes
+from ..plots.curves import activation_name, delta_sizes
 from ..propagation import backprop, forward
 from . import controls, verdicts
 from .base import Widget, note
@@ -103,12 +103,12 @@ class GradientFlow(Widget):
         """The other activations, for comparison, with a key in the margin."""
         looks = zip(others.items(), ["-", "--", ":", "-."], [0.74, 0.58, 0.42, 0.26])
         key: list[tuple[str, dict[str, Any], float]] = [
-            (controls.activation_name(self["activation"]), {"color": style.LOSS, "lw": 2.4}, 0.9)
+            (activation_name(self["activation"]), {"color": style.LOSS, "lw": 2.4}, 0.9)
         ]
         for (name, sizes), dashes, height in looks:
             look: dict[str, Any] = {"color": style.MUTED, "lw": 1.1, "ls": dashes}
             self.norms.plot(layers, np.where(sizes == 0, np.nan, sizes), **look)
-            key.append((controls.activation_name(name), look, height))
+            key.append((activation_name(name), look, height))
         for name, look, height in key:
             place = self.norms.transAxes
             self.norms.plot([1.03, 1.15], [height] * 2, transform=place, clip_on=False, **look)

@@ -98,10 +98,12 @@ class NeuronTraining(Widget):
         region.label(self.map)
         unit = max(region.high - region.low, abs(region.high), abs(region.low)) ** 2
         best = min(run.losses.min() for run in trained.runs.values()) / unit
-        lowest = 10 ** np.floor(np.log10(np.clip(best, 1e-5, 0.02)))
+        lowest = 0.02 if best > 0.022 else 10 ** np.floor(np.log10(np.clip(best, 1e-5, 0.01)))
         for ax in (self.curve, self.final):
-            ax.set_ylim(lowest * unit, 4 * unit)
+            ax.set_ylim(lowest * unit, 3 * unit)
             style.log_scale(ax, ticks=8)
+            if lowest > 0.01:
+                ax.set_yticks(unit * np.array([0.03, 0.1, 0.3, 1, 3]))
             ax.grid(axis="y", color=style.GRID)
 
     def draw(self) -> str:
@@ -148,5 +150,5 @@ class NeuronTraining(Widget):
         if close:
             return note(facts + "No τ on the slider does much better.")
         if self["tau"] < best:
-            return note(facts + "A larger τ gets further in the same number of steps.")
+            return note(facts + "A larger τ gets further.")
         return note(facts + "The steps are too long to settle: each one suits its own sample and upsets the rest.")

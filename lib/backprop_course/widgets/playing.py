@@ -71,12 +71,12 @@ def playground(
             controls.activation_choice(output_activation or SAME, menu, "output_activation", "Output", or_same=True),
             controls.scale_choice(scale, menu),
             controls.seed_menu(seed),
+            *whose,
         ],
         [
             controls.tau_slider(tau, 0.001, 10),
             controls.numeric("batch_size", "Batch", batch_size, [1, 2, 5, 10, 30, 200], arguments.whole, menu),
             Choice("loss", "Loss", loss, {"squared_error": "squared error", "cross_entropy": "cross-entropy"}),
-            *whose,
         ],
     ]
     epochs = int(controls.between(0, REST_EVERY, whole=True)("epochs", epochs))

@@ -110,14 +110,14 @@ class SgdPath(Widget):
     def draw(self) -> str:
         path, steps = self.path(), N * self["epochs"]
         losses, (w, b) = self.loss(*path.T), path[-1]
-        diverged = len(path) <= steps or losses[-1] > self.curve.get_ylim()[1]
+        diverged = len(path) <= steps or losses[-1] > 100 * losses[0]
         self.curve.set_xlim(0, steps)
         loss_line(self.curve, losses, diverged=diverged, color=style.LOSS, lw=1.6)
         self.surface.plot(*path.T, "o-", color=style.LOSS, lw=1.2, ms=2.4)
-        self.surface.plot(*self.best, "*", color=style.INK, mec="white", mew=0.6, ms=13, zorder=4)
+        self.surface.plot(*self.best, "*", color=style.INK, mec="white", mew=0.6, ms=12, zorder=6)
         if diverged:
             return note(verdicts.diverged(self["tau"], f"within {len(path) - 1} steps"), warning=True)
-        self.surface.plot(w, b, "o", color=style.LOSS, mec="white", ms=8, zorder=5)
+        self.surface.plot(w, b, "o", mfc="white", mec=style.LOSS, mew=2, ms=11, zorder=5)
         self.fit.axline((0, b), slope=w, color=style.LOSS, lw=2.2)
         cost = steps * (N if self["sampling"] == "full" else 1)
         return note(

@@ -153,7 +153,7 @@ class DeltaFactors(Widget):
         )
 
     def _draw_bars(self, values: list[float]) -> None:
-        places, heights = self.bars.get_xticks(), np.clip(values, -3, 3)
+        places, heights = self.bars.get_xticks(), np.array(values) / max(1, np.abs(values).max() / 3)
         bars = [rounded(at, height / 2, 0.6, abs(height), radius=1e-3) for at, height in zip(places, heights)]
         colours = [style.LOSS, style.SLOPE, style.INPUT, style.INK]
         draw_shapes(self.bars, bars, facecolors=colours, edgecolors="none", zorder=3)

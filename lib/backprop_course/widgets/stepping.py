@@ -56,8 +56,8 @@ def stepper(
     return Stepper(network, x, y, step, detail, activation, tau, hide)
 
 
-def _counting(first: int, last: int) -> dict[int, str]:
-    return {i: str(i) for i in range(first, last + 1)}
+def _counting(last: int) -> dict[int, str]:
+    return {i: str(i) for i in range(1, last + 1)}
 
 
 class ForwardDiagram(Widget):
@@ -72,16 +72,16 @@ class ForwardDiagram(Widget):
         canvas = Canvas(176)
         self.board = Board(canvas.panel(0, 0, WIDTH, canvas.height), sizes, backward=False)
         buttons = partial(Choice, look=ipywidgets.ToggleButtons)
-        layer = buttons("l", "Layer l", min(2, self.net.L) if l is None else l, _counting(1, self.net.L))
+        layer = buttons("l", "Layer l", min(2, self.net.L) if l is None else l, _counting(self.net.L))
         M, M_before = sizes[layer.value], sizes[layer.value - 1]
-        into = buttons("j", "Into node j", j, _counting(1, M))
-        out_of = buttons("k", "From node k", min(2, M_before) if k is None else k, _counting(1, M_before))
+        into = buttons("j", "Into node j", j, _counting(M))
+        out_of = buttons("k", "From node k", min(2, M_before) if k is None else k, _counting(M_before))
         super().__init__(canvas, [[layer, into, out_of]], hide)
 
     def adjust(self, name: str) -> None:
         if name == "l":
             for index, M in (("j", self.net.sizes[self["l"]]), ("k", self.net.sizes[self["l"] - 1])):
-                self.offer(index, _counting(1, M), min(self[index], M))
+                self.offer(index, _counting(M), min(self[index], M))
 
     def draw(self) -> str:
         net, z, a = self.net, self.trace.z, self.trace.a
@@ -132,18 +132,21 @@ class Stepper(Widget):
         self.y = arguments.vector("y", [1, 0, 1, 0, 1][:q] if y is None else y, q, np.float64)
         canvas = Canvas(204)
         self.board = Board(canvas.panel(0, 0, WIDTH, canvas.height), self.given.sizes, backward=True)
-        fineness = Choice("detail", "By", detail, {"node": "node", "layer": "layer"})
+        fineness = Choice("detail", "Detail", detail, {"node": "node", "layer": "layer"})
         self.steps = steps(self.given.sizes, by_node=detail == "node")
         row: list[controls.Control] = [
             Button("back", "Back", self._back, "chevron-left"),
             Button("next", "Next", self._next, "chevron-right", primary=True),
-            Choice("step", "Step", self._number(step), _counting(0, len(self.steps) - 1), ipywidgets.SelectionSlider),
+            Choice("step", "Step", self._number(step), self._positions(), ipywidgets.SelectionSlider),
             fineness,
             controls.activation_choice(self.given.activation if activation is None else activation, label="σ"),
             controls.numeric("tau", "τ", tau, [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30], look=ipywidgets.Dropdown),
             Button("reset", "Reset", self._reset),
         ]
         super().__init__(canvas, [row], hide)
+
+    def _positions(self) -> dict[int, str]:
+        return {i: f"{i}/{len(self.steps) - 1}" for i in range(len(self.steps))}
 
     def _number(self, step: int | str) -> int:
         firsts = {step.kind: i for i, step in reversed(list(enumerate(self.steps)))}
@@ -165,7 +168,7 @@ class Stepper(Widget):
             now = self.steps[self["step"]]
             self.steps = steps(self.given.sizes, by_node=self["detail"] == "node")
             same = [(step.kind, step.l) for step in self.steps].index((now.kind, now.l))
-            self.offer("step", _counting(0, len(self.steps) - 1), same)
+            self.offer("step", self._positions(), same)
 
     def changed(self, names: Collection[str]) -> None:
         if "activation" in names:
