@@ -21,8 +21,7 @@ c.CourseDirectory.release_directory = "assignments"
 # The rest makes nbgrader's own commands and formgrader's buttons behave as `backprop` does.
 
 # Releasing: refuse to hand out a solution, a hidden test or a rubric.
-c.GenerateAssignment.preprocessors.prepend(["backprop_course.course.release.InspectMaster"])
-c.GenerateAssignment.preprocessors.append("backprop_course.course.release.SealRelease")
+c.GenerateAssignment.preprocessors = ["backprop_course.course.release.GuardedRelease"]
 c.ExchangeFactory.release_assignment = "backprop_course.course.release.ReleaseUntouched"
 
 # Grading: the exporter repairs, runs and scores each notebook, in place of nbgrader's preprocessors.

@@ -1,10 +1,8 @@
 """Running a plan so that a cell that hangs, kills the kernel or fills the memory costs only what depends on it."""
 
 import time
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from .inert import inert_outputs, size_of
 from .kernels.client import Reply, Stopped
@@ -31,11 +29,11 @@ class Run:
     encores: list[Encore] = field(default_factory=list)  # those that did better, and whose outcomes therefore stand
 
 
-def execute(plan: Plan, launcher: Launcher, limits: Limits, files: Mapping[str, Path]) -> Run:
-    """Run every step, in a folder that holds only `files`. Ungradable if the whole takes too long."""
+def execute(plan: Plan, launcher: Launcher, limits: Limits) -> Run:
+    """Run every step, in an empty folder. Ungradable if the whole takes too long."""
     run = Run()
     with ExitStack() as stack:
-        session = _Session(stack, launcher, limits, files)
+        session = _Session(stack, launcher, limits)
         for step in plan.steps:
             run.outcomes[step.index] = session.run(step.request)
         for encore in plan.encores:
@@ -65,8 +63,8 @@ def _points(tests: tuple[Step, ...], outcomes: dict[int, Outcome]) -> tuple[floa
 class _Session:
     """One submission's state, which outlasts any kernel: a new one is given again all that has run to its end."""
 
-    def __init__(self, stack: ExitStack, launcher: Launcher, limits: Limits, files: Mapping[str, Path]) -> None:
-        self.stack, self.launcher, self.limits, self.files = stack, launcher, limits, files
+    def __init__(self, stack: ExitStack, launcher: Launcher, limits: Limits) -> None:
+        self.stack, self.launcher, self.limits = stack, launcher, limits
         self.deadline = time.monotonic() + limits.notebook_seconds
         self.history: list[Request] = []
         self.room = OUTPUT_PER_NOTEBOOK
@@ -97,7 +95,7 @@ class _Session:
     def _restart(self) -> None:
         while True:
             self.stack.close()
-            self.kernel = self.stack.enter_context(self.launcher.kernel(self.limits, self.files))
+            self.kernel = self.stack.enter_context(self.launcher.kernel(self.limits))
             for position, request in enumerate(self.history):
                 try:
                     self._send(request)

@@ -19,7 +19,7 @@ from .marking import mark, unmarked
 from .master import Master
 from .places import Places
 from .planning import Plan, Planner
-from .record import Record, read_record, write_record
+from .record import Record, read_record, record_bytes
 from .showing import graded_notebook
 from .submitted import Ungradable
 
@@ -53,7 +53,7 @@ class Grader:
         if isinstance(job.work, Ungradable):
             return job.work
         try:
-            return execute(job.work[1], launcher, self.master.limits, self.master.files)
+            return execute(job.work[1], launcher, self.master.limits)
         except Ungradable as reason:
             return reason
 
@@ -72,5 +72,5 @@ class Grader:
         sender = origin(self.course, self.master.name, places.student)
         name = sender.name if sender else None
         enter(self.gradebook, self.master.name, places.student, name, record, read_record(places.record))
-        write_record(places.record, record)
+        write_together({places.record: record_bytes(record)})
         return record, notebook

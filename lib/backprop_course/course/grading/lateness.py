@@ -1,5 +1,6 @@
 """Lateness, from the timestamp that nbgrader's exchange writes and the gradebook's due date and extension."""
 
+import re
 from datetime import datetime
 
 from nbgrader.api import Gradebook
@@ -9,16 +10,15 @@ from nbgrader.utils import parse_utc
 from ..folder import Course
 from ..notebooks import write_together
 from .gradebook import find_submission
-from .places import Places
-
-TIMESTAMP = "timestamp.txt"
+from .places import RECEIPTS, TIMESTAMP, Places
 
 
 def read_timestamp(places: Places) -> datetime | None:
     """The time of handing in, in UTC. ValueError if the file holds something else."""
     path = places.submitted / TIMESTAMP
     text = path.read_text(encoding="utf-8-sig").strip() if path.is_file() else ""
-    handed_in: datetime | None = parse_utc(text) if text else None
+    # nbgrader would read a time zone that stands apart, " +0100", as 100 seconds.
+    handed_in: datetime | None = parse_utc(re.sub(r" (?=[+-]\d)", "", text)) if text else None
     return handed_in
 
 
@@ -41,8 +41,9 @@ def save_lateness(gradebook: Gradebook, places: Places, penalty: float) -> None:
         handed_in = None
     submission.assignment.timestamp = handed_in
     submission.late_submission_penalty = penalty or None
-    copy = places.autograded.with_name(TIMESTAMP)
-    if handed_in is None:
-        copy.unlink(missing_ok=True)
-    else:
-        write_together({copy: (places.submitted / TIMESTAMP).read_bytes()})
+    for name in RECEIPTS:
+        original, copy = places.submitted / name, places.autograded.with_name(name)
+        if original.is_file() and not original.is_symlink():
+            write_together({copy: original.read_bytes()})
+        else:
+            copy.unlink(missing_ok=True)

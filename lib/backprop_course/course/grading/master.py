@@ -11,7 +11,6 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, ValidationError
-from nbgrader.utils import find_all_files
 
 from ..folder import Course, CourseError
 from ..notebooks import read_notebook
@@ -31,7 +30,6 @@ class Master:
     release: NotebookNode  # what students were given
     rubrics: dict[str, str]  # the model answer and mark scheme of each written answer
     answered: frozenset[str]  # the global names that the model answers bind or change
-    files: dict[str, Path]  # data files beside the master, by their path from it
     limits: Limits
     digest: str
 
@@ -45,18 +43,14 @@ def load_master(course: Course, assignment: str) -> Master:
         release = _through(course, blank, "ClearHiddenTests ClearMarkScheme")
     except (RuntimeError, ValueError, ValidationError, SchemaTooNewError, SchemaTooOldError) as error:
         raise CourseError(f"{path} is not a valid master: {error}") from error
-    beside = map(Path, sorted(find_all_files(str(path.parent), [*course.directory.ignore, "*.ipynb"])))
-    files = {file.relative_to(path.parent).as_posix(): file for file in beside}
     limits = Grading(config=course.config).limits
 
     cells = [(cell.source, cell.metadata.get("nbgrader"), cell.metadata.get("tags")) for cell in blank.cells]
     digest = hashlib.sha256(json.dumps([cells, repr(limits), _library_digest()], sort_keys=True).encode())
-    for name, file in files.items():
-        digest.update(name.encode() + file.read_bytes())
     answers = list(filter(is_answer, source.cells))
     rubrics = {name_of(cell): cell.source for cell in answers if cell.cell_type == "markdown"}
     answered = frozenset(name for cell in answers if cell.cell_type == "code" for name in touched(cell.source))
-    return Master(assignment, blank, release, rubrics, answered, files, limits, digest.hexdigest())
+    return Master(assignment, blank, release, rubrics, answered, limits, digest.hexdigest())
 
 
 def _through(course: Course, notebook: NotebookNode, preprocessors: str) -> NotebookNode:

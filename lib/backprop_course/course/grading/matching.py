@@ -8,12 +8,11 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import chain
 from typing import Any
 
 from .cells import Cell, is_answer, name_of
-from .recognising import Recognised, Repair, Work, recognise
+from .recognising import Recognised, Repair, Work, in_order, recognise
 from .sources import bound, bound_by, new_statements, squeezed, statements
 from .submitted import SubmittedCell
 
@@ -53,13 +52,12 @@ def match_cells(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Matc
 
     # Added cells stay behind the cell that they followed, unless that one was itself moved.
     as_found = sorted(places, key=places.__getitem__)
-    runs = SequenceMatcher(None, names, as_found, autojunk=False).get_matching_blocks()
-    in_order = [name for run in runs for name in names[run.a : run.a + run.size]]
-    if moved := [name for name in as_found if name not in in_order]:
+    unmoved = [as_found[index] for index in in_order(as_found, names)]
+    if moved := [name for name in as_found if name not in unmoved]:
         repairs.append(Repair(None, f"Out of order, and put back in place: {_listed(moved)}."))
     added: dict[str | None, list[Piece]] = {}
     for work in answers.left_over():
-        after = next((name for name in reversed(in_order) if places[name] < work.place), None)
+        after = next((name for name in reversed(unmoved) if places[name] < work.place), None)
         added.setdefault(after, []).append(Piece(None, work.kind, work.source, work.attachments))
 
     pieces = added.get(None, [])
@@ -99,7 +97,11 @@ class _Answers:
 
         strays = any(work.kind != "code" for work in self.left_over())
         blank = [name for name, cell in self.stubs.items() if cell["cell_type"] != "code" and name not in self.text]
-        self.uncertain = tuple(name for name in blank if strays or any(self._near(name)))
+        self.uncertain = tuple(
+            name
+            for name in blank
+            if strays or any(work.kind != "code" or work.place not in self.taken for work in self._between(name))
+        )
         for name in self.uncertain:
             self._report(name, "is blank, but the answer may be in a cell that was added", doubt=True)
 
@@ -177,6 +179,10 @@ class _Answers:
         parts = [work for work in self.work if work.label == name and work.place not in self.taken]
         if not parts:
             parts = [work for work in self._near(name) if work.kind != "code" or not statements(work.source)]
+            # Questions that were deleted no longer separate their answers; with one text each, the order does.
+            written = [other for other, cell in self.stubs.items() if cell["cell_type"] != "code"]
+            sharing = [other for other in written if other not in self.text and self._gap(other) == self._gap(name)]
+            parts = parts[:1] if len(parts) == len(sharing) else parts
             if parts and (name in self.places or any(part.inside for part in parts)):
                 self._report(name, "was answered outside its cell, and the text was moved into it")
         elif len(parts) > 1:
@@ -195,16 +201,17 @@ class _Answers:
     def _gap(self, name: str) -> tuple[float, float]:
         """The places of the nearest cells of ours that were found before and after this answer."""
         names = [name_of(cell) for cell in self.release]
-        index, places = names.index(name), self.found.places | self.places
+        index, places = names.index(name), self.found.landmarks
         start = next((places[other] for other in reversed(names[:index]) if other in places), -1)
         return start, next((places[other] for other in names[index + 1 :] if other in places), float("inf"))
 
-    def _near(self, name: str) -> Iterator[Work]:
-        """Work that stands where this answer should, and is nobody else's."""
+    def _between(self, name: str) -> Iterator[Work]:
         start, end = self._gap(name)
-        return (
-            work for work in self.work if start < work.place < end and not work.label and work.place not in self.taken
-        )
+        return (work for work in self.work if start < work.place < end and not work.label)
+
+    def _near(self, name: str) -> list[Work]:
+        """Work that stands where this answer should, and is nobody else's."""
+        return [work for work in self._between(name) if work.place not in self.taken]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from ..folder import Course
 
+TIMESTAMP = "timestamp.txt"
+RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # the exchange writes these, and needs them to hand feedback back
+
 
 @dataclass(frozen=True)
 class Places:
@@ -41,7 +44,7 @@ class Places:
         found = []
         for folder, folders, names in os.walk(self.submitted):
             folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
-            found += [Path(folder, name) for name in names if not name.startswith("._") and name != "timestamp.txt"]
+            found += [Path(folder, name) for name in names if not name.startswith("._") and name not in RECEIPTS]
         return sorted(path for path in found if path.is_file() and not path.is_symlink())
 
     def digest(self, files: Iterable[Path]) -> str:

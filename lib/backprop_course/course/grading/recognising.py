@@ -1,10 +1,12 @@
 """The first half of matching: which cells of a submission are the course's own, and what is the student's work."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import LCSseq
 
 from .cells import Cell, is_answer, is_test, name_of
 from .sources import bound, bound_by, new_statements, squeezed, statements, text_of
@@ -37,6 +39,7 @@ class Work:
 
 @dataclass
 class Recognised:
+    landmarks: dict[str, int]  # where the cells are that stand in their proper order
     places: dict[str, int] = field(default_factory=dict)  # where each read-only cell was found
     work: list[Work] = field(default_factory=list)
     repairs: list[Repair] = field(default_factory=list)
@@ -45,24 +48,33 @@ class Recognised:
 def recognise(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Recognised:
     ours = {name_of(cell): cell for cell in release}
     read_only = {name: squeezed(cell["source"]) for name, cell in ours.items() if not is_answer(cell)}
-    found = Recognised()
-    unlabelled = False
-    for place, cell in enumerate(cells):
-        name = next((label for label in cell.labels if label in ours), None)
-        if name is None and not _withdrawn(cell):
-            unseen = {name: source for name, source in read_only.items() if name not in found.places}
-            name = _alike(cell, unseen, ours) or _alike(cell, read_only, ours)
-            unlabelled |= name is not None and name not in found.places
-            if name is None and cell.source.strip():
-                found.work.append(Work(place, cell.kind, cell.source, attachments=cell.attachments))
+    labels = [next((label for label in cell.labels if label in ours), None) for cell in cells]
+    names: list[str | None] = []
+    for cell, label in zip(cells, labels):
+        if label is None and not _withdrawn(cell):
+            unseen = {name: source for name, source in read_only.items() if name not in names}
+            label = _alike(cell, unseen, read_only, ours)
+        names.append(label)
+
+    # Of several copies of a cell, the one that counts is the one in its proper place.
+    found = Recognised(landmarks={str(names[place]): place for place in in_order(names, list(ours))})
+    found.places = {name: found.landmarks.get(name, names.index(name)) for name in read_only if name in names}
+    for place, (cell, name) in enumerate(zip(cells, names)):
         if name in read_only:
             _take_read_only(found, place, cell, ours[name])
-        elif name is not None:
+        elif name or (cell.source.strip() and not _withdrawn(cell)):
             found.work.append(Work(place, cell.kind, cell.source, label=name, attachments=cell.attachments))
-    if unlabelled:
+    if any(labels[place] is None for place in found.places.values()):
         found.repairs.append(Repair(None, "Cells had lost their ids, and were recognised by what they say."))
     found.work = _rejoined(sorted(found.work, key=lambda work: work.place))
     return found
+
+
+def in_order(found: Sequence[str | None], proper: Sequence[str]) -> list[int]:
+    """The indices of as many of `found` as possible that stand in the proper order."""
+    rank = {name: index for index, name in enumerate(proper)}
+    runs = LCSseq.opcodes([rank.get(name or "", len(proper)) for name in found], range(len(proper)))
+    return [index for run in runs if run.tag == "equal" for index in range(run.src_start, run.src_end)]
 
 
 def _withdrawn(cell: SubmittedCell) -> bool:
@@ -71,14 +83,14 @@ def _withdrawn(cell: SubmittedCell) -> bool:
     return COLAB_BADGE in cell.labels or bool(was_ours and not cell.tags.get("solution"))
 
 
-def _alike(cell: SubmittedCell, candidates: dict[str, str], ours: dict[str, Cell]) -> str | None:
+def _alike(cell: SubmittedCell, unseen: dict[str, str], read_only: dict[str, str], ours: dict[str, Cell]) -> str | None:
+    """The read-only cell that an unlabelled cell is, or is an edited copy of."""
     source = squeezed(cell.source)
     if not source:
         return None
-    same = next((name for name, text in candidates.items() if text == source), None)
-    if same is not None:
+    if same := next((name for name, text in (*unseen.items(), *read_only.items()) if text == source), None):
         return same
-    of_its_kind = {name: text for name, text in candidates.items() if ours[name]["cell_type"] == cell.kind}
+    of_its_kind = {name: text for name, text in read_only.items() if ours[name]["cell_type"] == cell.kind}
     if best := process.extractOne(source, of_its_kind, scorer=fuzz.ratio, score_cutoff=ALIKE):
         return best[2]
     # A question with its answer typed under it.
@@ -88,16 +100,14 @@ def _alike(cell: SubmittedCell, candidates: dict[str, str], ours: dict[str, Cell
 def _take_read_only(found: Recognised, place: int, cell: SubmittedCell, original: Cell) -> None:
     name = name_of(original)
     edited = squeezed(cell.source) != squeezed(original["source"])
-    if name in found.places:
+    if place != found.places[name]:
         if cell.kind == "code" and (edited or not is_test(original)):  # a copy, which the student has put to use
             found.work.append(Work(place, "code", cell.source))
             return
         if not edited:
             found.repairs.append(Repair(name, f"`{name}` was there twice; the copy was left out."))
-    else:
-        found.places[name] = place
-        if edited or cell.kind != original["cell_type"]:
-            found.repairs.append(Repair(name, f"`{name}` differed from the current release, and was put back."))
+    elif edited or cell.kind != original["cell_type"]:
+        found.repairs.append(Repair(name, f"`{name}` differed from the current release, and was put back."))
     if edited and (added := _additions(cell, original)):
         # What was typed into a test must run before it; what was typed into set-up code may need that code.
         where = place + (-0.5 if is_test(original) else 0.5)
@@ -129,5 +139,5 @@ def _continues(first: Work, second: Work) -> bool:
     if not second.source.lstrip("\n").startswith((" ", "\t")) or not statements(f"{first.source}\n{second.source}"):
         return False
     # An indented cell also runs alone in IPython, unless it returns.
-    returns = any(type(statement).__name__ == "Return" for statement in statements(second.source) or ())
+    returns = any(isinstance(statement, ast.Return) for statement in statements(second.source) or ())
     return returns or statements(first.source) is None or (first.label is not None and first.label == second.label)

@@ -4,8 +4,6 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ..notebooks import write_together
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -46,8 +44,8 @@ class Record:
     marked_on: dict[str, str] = field(default_factory=dict)  # digests of the work that each graded cell judges
 
 
-def write_record(path: Path, record: Record) -> None:
-    write_together({path: json.dumps(asdict(record), indent=1).encode()})
+def record_bytes(record: Record) -> bytes:
+    return json.dumps(asdict(record), indent=1).encode()
 
 
 def read_record(path: Path) -> Record | None:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
 from typing import IO, Self
@@ -46,16 +46,13 @@ class Launcher(ABC):
         self.running: set[Kernel] = set()
 
     @contextlib.contextmanager
-    def kernel(self, limits: Limits, files: Mapping[str, Path]) -> Iterator[Kernel]:
-        """A new kernel, in a new folder that holds only copies of `files`."""
+    def kernel(self, limits: Limits) -> Iterator[Kernel]:
+        """A new kernel, in an empty folder of its own."""
         with contextlib.ExitStack() as stack:
             with self.lock:
                 if self.closed:
                     raise KernelsFailed("Grading was stopped.")
                 folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True))
-                for name, file in files.items():
-                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, Path(folder, name))
                 try:
                     kernel = Kernel(*self.start(folder, limits), folder, limits)
                 except (OSError, ValueError, psutil.Error) as error:
