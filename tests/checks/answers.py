@@ -1,29 +1,6 @@
-"""A right answer to each lecture exercise, and the means to collect labelled answers."""
+"""A right answer to each lecture exercise."""
 
 import numpy as np
-
-
-class Collection:
-    """Decorators that fill WRONG with (function, kind, steps) and RIGHT with functions, as student_answers does."""
-
-    def __init__(self):
-        self.WRONG, self.RIGHT = [], []
-
-    def wrong(self, exercise, kind, *steps):
-        def register(function):
-            function.exercise = exercise
-            self.WRONG.append((function, kind, steps))
-            return function
-
-        return register
-
-    def right(self, exercise):
-        def register(function):
-            function.exercise = exercise
-            self.RIGHT.append(function)
-            return function
-
-        return register
 
 
 def relu(z):

@@ -49,8 +49,10 @@ def html(report: Report) -> str:
     if report.attempted and not report.passed and not report.asked and len(report.steps) > 2:
         parts.append(f'<div style="margin-top:0.4em">{" ".join(_badge(report, step) for step in report.steps)}</div>')
     if report.summary:
-        parts.append(f'<div style="margin-top:0.4em">{_prose(report.summary)}</div>')
+        parts.append(f'<div style="margin-top:0.4em">{prose(report.summary)}</div>')
     parts += map(_finding, report.findings)
+    if report.afterword:
+        parts.append(f'<div style="margin-top:0.6em">{prose(report.afterword)}</div>')
     if report.printed:
         printed = f'<pre style="{_BLOCK}">{escape(report.printed)}</pre>'
         parts.append(
@@ -73,13 +75,13 @@ def _badge(report: Report, step: str) -> str:
 
 
 def _finding(finding: Finding) -> str:
-    label = f"<strong>{_prose(BUILT_IN[finding.mistake].title)}.</strong> " if finding.mistake in BUILT_IN else ""
+    label = f"<strong>{prose(BUILT_IN[finding.mistake].title)}.</strong> " if finding.mistake in BUILT_IN else ""
     pointer = f" <em>See {escape(str(finding.lesson))}.</em>" if finding.lesson else ""
     excerpt = f'<pre style="{_BLOCK}">{escape(finding.excerpt)}</pre>' if finding.excerpt else ""
-    return f'<div style="margin-top:0.6em">{label}{_prose(finding.message)}{pointer}{excerpt}</div>'
+    return f'<div style="margin-top:0.6em">{label}{prose(finding.message)}{pointer}{excerpt}</div>'
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     """Escaped, with `code` and the layer numbers in a^(l) set as such."""
     text = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
     return re.sub(r"\^(\([^()]{1,4}\))", r"<sup>\1</sup>", text)

@@ -19,6 +19,9 @@ from .report import INTERFACE, Finding, Report, Verdict, listed, named
 from .running import probes
 from .running.student import Call, Case, Refusal, Student, isolated
 
+FINITE_DIFFERENCES = named(INTERFACE, "finite_differences", "Your function seems to use finite differences.")
+RETURNS_NOTHING = named(INTERFACE, "returns_nothing", "Your function returns None.")
+
 # A mistake taught in one of these is better explained there than in the section on the step where it showed.
 _SPECIAL_SECTIONS = {lessons.SHAPES, lessons.UPDATE_ORDER, lessons.SLOPE_AT_Z, lessons.WHAT_BACKPROP_SAVES}
 
@@ -95,12 +98,16 @@ class Exercise(ABC):
         return Report(self.name, steps, findings, () if verdict.void else tuple(clear), right, seed, attempted, printed)
 
     def _pointed(self, finding: Finding) -> Finding:
+        """The finding with the lesson to reread, and with its slip's message if it is a declared one."""
         mistake = BUILT_IN.get(finding.mistake or "")
+        if slip := next((slip for slip in self.slips if slip.name == finding.mistake and not mistake), None):
+            finding = finding.adding(slip.message)
         if finding.lesson:
             return replace(finding, lesson=Lesson(*finding.lesson))
         if mistake and mistake.lesson in _SPECIAL_SECTIONS:
             return replace(finding, lesson=mistake.lesson)
-        return replace(finding, lesson=None if finding.step == INTERFACE else self.section(finding.step))
+        general = Lesson(*self.lesson) if self.lesson else None
+        return replace(finding, lesson=general if finding.step == INTERFACE else self.section(finding.step))
 
 
 def _with_changed_arguments(findings: Sequence[Finding], calls: Sequence[Call]) -> list[Finding]:
@@ -136,16 +143,29 @@ class ByCases(Exercise):
         return replace(verdict, findings=with_crash(verdict.findings, crash), unsure=frozenset(steps))
 
     def examine(self, student: Student, rng: np.random.Generator) -> Verdict:
-        calls, about_integers = _run_all(student, self.draw_cases(rng))
+        cases = list(self.draw_cases(rng))
+        if (verdict := self._on(student, cases)) is not None:
+            return verdict
+        # What the answer computes may still be right, which shows once its memory is wiped before each call.
+        state = named(INTERFACE, "state_between_calls", "The result depends on the calls made before.")
+        student.forgets = probes.memory(student.function)
+        verdict = self._on(student, cases) if student.forgets else None
+        if verdict is None or verdict.void or not all(finding.mistake for finding in verdict.findings):
+            raise Refusal(state)
+        return replace(verdict, findings=[*verdict.findings, state])
+
+    def _on(self, student: Student, cases: Sequence[Case]) -> Verdict | None:
+        """The verdict, or None if the answer keeps state."""
+        calls, about_integers = _run_all(student, cases)
         sound = [call for call in calls if not call.crash]
         if sound and all(call.result is None for call in sound):
-            raise Refusal(named(INTERFACE, "returns_nothing", "Your function returns None."))
+            raise Refusal(RETURNS_NOTHING)
         if sound and self.differentiates and probes.uses_finite_differences(student, sound):
-            raise Refusal(named(INTERFACE, "finite_differences", "Your function seems to use finite differences."))
+            raise Refusal(FINITE_DIFFERENCES)
         verdict = self.assess(student, sound) if sound else Verdict(unsure=frozenset(self.own_steps()))
         crashes = len(sound) < len(calls)
         if self._keeps_state(student, calls, bool(verdict.findings) or crashes):
-            raise Refusal(named(INTERFACE, "state_between_calls", "The result depends on the calls made before."))
+            return None
         if crashes:
             verdict = replace(self.explain_crash(student, calls, verdict), void=True)
         elif any(finding.mistake is None and finding.step != INTERFACE for finding in verdict.findings):
@@ -155,7 +175,7 @@ class ByCases(Exercise):
 
     def _keeps_state(self, student: Student, calls: Sequence[Call], wrong: bool) -> bool:
         if wrong:
-            return probes.keeps_state(student, calls[0])
+            return probes.keeps_state(student, calls)
         again = student.run(calls[0].case)
         twin = probes.nudged(dict(calls[0].case))
         if not close(flat(again.result), flat(calls[0].result)):
@@ -171,6 +191,9 @@ class ByCases(Exercise):
         findings = list(verdict.findings)
         at = next(i for i, finding in enumerate(findings) if finding.mistake is None and finding.step != INTERFACE)
         findings[at] = findings[at].adding(f"The result does not depend on {listed(f'`{n}`' for n in ignored)}.")
+        if outside := probes.outside_data(student.function):
+            seen = f"{findings[at].message} It reads {listed(f'`{name}`' for name in outside)} from the notebook."
+            findings[at] = named(findings[at].step, "argument_ignored", seen, findings[at].layer)
         if self.follows_through and set(ignored) & {"x", "y", "w", "weights"}:
             return Verdict(findings, frozenset(self.own_steps()), void=True)
         return replace(verdict, findings=findings)
@@ -221,9 +244,10 @@ def crashed(step: str, call: Call, mistake: str | None = None, layer: int | None
 def with_crash(findings: Sequence[Finding], crash: Finding) -> list[Finding]:
     """A mistake that crashes on some cases often runs on others. Then the two are one finding."""
     for i, finding in enumerate(findings):
-        if finding.mistake in _CAN_CRASH or (finding.step == crash.step and finding.mistake in (None, crash.mistake)):
-            if finding.mistake is None:
-                return [*findings[:i], crash, *findings[i + 1 :]]
+        alike = finding.step == crash.step and crash.mistake in (None, finding.mistake)
+        if finding.mistake is None and finding.step == crash.step:
+            return [*findings[:i], crash, *findings[i + 1 :]]
+        if alike or finding.mistake is None or finding.mistake in _CAN_CRASH:
             where = crash.message.partition(" error on ")[2].partition(". ")[0].removesuffix(".")
             joined = replace(finding.adding(f"On {where} it stops with an error."), excerpt=crash.excerpt)
             return [*findings[:i], joined, *findings[i + 1 :]]
@@ -234,5 +258,12 @@ _CAN_CRASH = {
     *("missing_transpose", "forward_transposed", "dW_transposed", "wrong_axis", "broadcast_column_vs_flat"),
     *("wrong_layer", "wrong_layer_weights", "wrong_layer_delta", "sigma_prime_wrong_layer", "sigma_prime_misplaced"),
     *("dW_wrong_activation", "forward_wrong_input", "forward_bias_misplaced", "wrong_operand", "weights_missing"),
-    *("elementwise_instead_of_matmul", "matmul_instead_of_elementwise", "inner_instead_of_outer"),
+    *(
+        "elementwise_instead_of_matmul",
+        "matmul_instead_of_elementwise",
+        "inner_instead_of_outer",
+        "loop_direction",
+        "layer_skipped",
+        "transpose_imitated",
+    ),
 }

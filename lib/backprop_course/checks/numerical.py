@@ -1,6 +1,6 @@
 """Reading numbers out of whatever a student returned, comparing them, and differentiating numerically."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,13 +48,13 @@ def factor(got: Array, right: Array, slack: float = 0.0) -> float | None:
     return c if c and norm(got - c * right) <= TOLERANCE * abs(c) * square**0.5 + slack < np.inf else None
 
 
-def leaves(value: Any) -> Iterator[Any]:
-    """Everything inside nested lists, tuples and dicts."""
-    if isinstance(value, (list, tuple, Mapping)):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from leaves(item)
-    else:
+def leaves(value: Any, depth: int = 7) -> Iterator[Any]:
+    """Everything inside nested lists, tuples and dicts, to a depth that stops at a list that holds itself."""
+    if not isinstance(value, (list, tuple, dict)):
         yield value
+    elif depth:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item, depth - 1)
 
 
 def mapped(change: Callable[[Any], Any], value: Any) -> Any:

@@ -70,6 +70,11 @@ class Verdict:
     repeated: frozenset[str] = frozenset()
     void: bool = False
 
+    @property
+    def doubt(self) -> int:
+        """Of two accounts of one answer, the one with less is believed."""
+        return sum(1 if finding.mistake else 3 for finding in self.findings)
+
 
 @dataclass(frozen=True, repr=False)
 class Report:
@@ -116,19 +121,25 @@ class Report:
         if self.asked:
             blamed = not self.attempted or set(self.asked) & {finding.step for finding in self.findings}
             return "" if blamed else "This step cannot be confirmed until the following is put right."
-        right = [title(step) for step in self.right if step != INTERFACE]
-        if not right:
-            return ""
-        sentence = f"Your {listed(right)} {'are' if len(right) > 1 else 'is'} right"
-        first_wrong = min(self.steps.index(finding.step) for finding in self.findings)
-        follows = any(self.steps.index(step) > first_wrong for step in self.right if step != INTERFACE)
-        return sentence + (", apart from any effect of what follows." if follows else ".")
+        before = self._right_steps(before=True)
+        return f"Your {listed(before)} {'are' if len(before) > 1 else 'is'} right." if before else ""
+
+    @property
+    def afterword(self) -> str:
+        """What is right after the first mistake."""
+        after = [] if self.passed or self.asked else self._right_steps(before=False)
+        return f"Nothing else is wrong in your {listed(after)}." if after else ""
+
+    def _right_steps(self, before: bool) -> list[str]:
+        first = min(self.steps.index(finding.step) for finding in self.findings)
+        return [title(s) for s in self.right if s != INTERFACE and (self.steps.index(s) < first) == before]
 
     def __str__(self) -> str:
         parts = [self.heading, self.summary]
         for finding in self.findings:
             pointer = f" See {finding.lesson}." if finding.lesson else ""
             parts += [finding.message + pointer, textwrap.indent(finding.excerpt, "    ")]
+        parts.append(self.afterword)
         if self.printed:
             parts += ["Your function printed:", textwrap.indent(self.printed, "    ")]
         return "\n".join(part for part in parts if part)

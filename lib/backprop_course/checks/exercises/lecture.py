@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import draw, lessons
 from ..kinds.backprop import Backprop, NeuronGradients
-from ..kinds.one_equation import ForwardPass, NeuronValue, OneEquation
 from ..kinds.loop import Loop
+from ..kinds.one_equation import ForwardPass, NeuronValue, OneEquation
 from ..kinds.step import Step
 from ..naming import equations
 from ..running.student import Case
@@ -42,12 +42,12 @@ def _deltas(rng: np.random.Generator) -> Iterator[Case]:
 
 
 EXERCISES = [
-    NeuronValue("neuron_output", step="forward"),
-    NeuronValue("neuron_delta", step="output_delta"),
-    NeuronGradients("neuron_gradients"),
-    Step("neuron_step", neuron=True),
-    Loop("train_neuron", neuron=True),
-    ForwardPass("forward"),
+    NeuronValue("neuron_output", step="forward", lesson=lessons.NEURON_LOSS),
+    NeuronValue("neuron_delta", step="output_delta", lesson=lessons.THREE_FACTORS),
+    NeuronGradients("neuron_gradients", lesson=lessons.NEURON_WEIGHTS),
+    Step("neuron_step", neuron=True, lesson=lessons.NEURON_TRAINING),
+    Loop("train_neuron", neuron=True, lesson=lessons.NEURON_TRAINING),
+    ForwardPass("forward", lesson=lessons.ONE_LAYER),
     OneEquation(
         "output_delta",
         step="output_delta",
@@ -85,7 +85,7 @@ EXERCISES = [
         symbols=lambda delta: {"δ": delta},
         lesson=lessons.BIAS_GRADIENT,
     ),
-    Backprop("backprop"),
-    Step("sgd_step"),
-    Loop("train"),
+    Backprop("backprop", lesson=lessons.WHOLE_ALGORITHM),
+    Step("sgd_step", lesson=lessons.TRAINING_LOOP),
+    Loop("train", lesson=lessons.TRAINING_LOOP),
 ]

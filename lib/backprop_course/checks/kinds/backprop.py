@@ -14,9 +14,10 @@ from .. import draw, lessons
 from ..exercise import ByCases, by_name, crashed, describe, parameters, with_crash
 from ..lessons import Lesson
 from ..locating import backward, crashes, layout
-from ..locating.forward import Attempt, first_astray
+from ..locating.attempt import Attempt
+from ..locating.forward import first_astray
 from ..locating.problem import Loss, Problem, problem_of
-from ..numerical import close, numerical_gradient
+from ..numerical import numerical_gradient
 from ..report import INTERFACE, Finding, Verdict, named
 from ..running.student import Call, Case, Student
 
@@ -148,23 +149,31 @@ class Backprop(ByCases):
 
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         problems = [self.problem(call.case) for call in calls]
-        lists, findings = self.read(calls, problems)
+        lists, findings, _ = self.read(calls, problems)
         attempts = [Attempt(problem, call, *pair) for problem, call, pair in zip(problems, calls, lists) if pair]
         if not attempts:
             return Verdict(findings, frozenset(self.own_steps()), void=True)
         verdict = self.follow(student, attempts)
         if any(finding.mistake == "depth_hardcoded" for finding in verdict.findings):
             return verdict
+        unnamed = {finding.step for finding in verdict.findings if finding.mistake is None}
+        if unnamed == {"weight_gradient"} and any(finding.mistake == "lists_reversed" for finding in findings):
+            # δs in the wrong order meet the wrong activations, which is no second mistake.
+            verdict = replace(
+                verdict, findings=[f for f in verdict.findings if f.mistake], repeated=verdict.repeated | unnamed
+            )
+        elif unnamed & {"weight_gradient", "bias_gradient"}:
+            findings = [finding for finding in findings if finding.mistake != "extra_entry"]
         return replace(verdict, findings=[*verdict.findings, *findings])
 
     def follow(self, student: Student, attempts: Sequence[Attempt]) -> Verdict:
-        wrong = [not _is_right(attempt) for attempt in attempts]
+        wrong = [not attempt.right for attempt in attempts]
         if not any(wrong):
             return Verdict()
         if finding := self._corner(attempts, wrong):
-            rest = self.follow(student, [attempt for attempt in attempts if not _misshapen(attempt)])
+            rest = self.follow(student, [attempt for attempt in attempts if not attempt.misshapen])
             return replace(rest, findings=[finding, *rest.findings])
-        verdict = _renamed(backward.follow(attempts), self)
+        verdict = backward.follow(attempts)
         if any(f.mistake in (None, "summed_over_nodes", "bias_gradient_collapsed") for f in verdict.findings):
             if finding := crashes.find_broadcast(student, attempts[0].problem):
                 return Verdict([finding], frozenset(self.own_steps()[1:]))
@@ -175,7 +184,7 @@ class Backprop(ByCases):
 
     def _corner(self, attempts: Sequence[Attempt], wrong: Sequence[bool]) -> Finding | None:
         """Shapes that are wrong for one kind of network only."""
-        misshapen = [_misshapen(attempt) for attempt in attempts]
+        misshapen = [attempt.misshapen for attempt in attempts]
         name = crashes.corner([attempt.problem for attempt in attempts], misshapen)
         if name not in ("width_one_axis_lost", "depth_hardcoded", "fails_without_hidden_layer"):
             return None
@@ -186,16 +195,16 @@ class Backprop(ByCases):
         problems = [self.problem(call.case) for call in calls]
         call, problem = next(pair for pair in zip(calls, problems) if pair[0].crash)
         lists = [None if c.crash else self.read([c], [p]).lists[0] for c, p in zip(calls, problems)]
-        broken = [pair is None or _misshapen(Attempt(p, c, *pair)) for p, c, pair in zip(problems, calls, lists)]
-        if name := crashes.corner(problems, broken):
+        broken = [pair is None or Attempt(p, c, *pair).misshapen for p, c, pair in zip(problems, calls, lists)]
+        crash = crashes.locate_crash(student, call, problem)
+        if crash.mistake != "broadcast_column_vs_flat" and (name := crashes.corner(problems, broken)):
             fitting = [call for call, failed in zip(calls, broken) if not failed]
             verdict = self.assess(student, fitting)
             return replace(verdict, findings=[*verdict.findings, crashed(INTERFACE, call, name)])
-        crash = crashes.locate_crash(student, call, problem)
         if crash.step not in self.own_steps():
             crash = replace(crash, step=INTERFACE)
         findings = verdict.findings
-        if crash.mistake in ("broadcast_column_vs_flat", "elementwise_instead_of_matmul", "index_out_of_range"):
+        if crash.mistake in ("broadcast_column_vs_flat", "elementwise_instead_of_matmul", "layer_skipped"):
             findings = [finding for finding in findings if finding.mistake and finding.mistake != "wrong_structure"]
         findings = with_crash(findings, crash)
         unsure = set(verdict.unsure)
@@ -207,26 +216,6 @@ class Backprop(ByCases):
 def _forward_is_right(call: Call, problem: Problem) -> bool:
     attempt = Attempt(problem, call, {}, {})
     return bool(attempt.activated.size) and not first_astray(attempt, problem.true_pass)
-
-
-def _is_right(attempt: Attempt) -> bool:
-    weights, biases = attempt.problem.truth
-    return all(map(close, attempt.grad_W.values(), weights)) and all(map(close, attempt.grad_b.values(), biases))
-
-
-def _misshapen(attempt: Attempt) -> bool:
-    problem = attempt.problem
-    pairs = [*zip(attempt.grad_W.values(), problem.W.values()), *zip(attempt.grad_b.values(), problem.b.values())]
-    return any(got is None or got.shape != parameter.shape for got, parameter in pairs)
-
-
-def _renamed(verdict: Verdict, exercise: Backprop) -> Verdict:
-    """Give a declared slip its message, and two findings that are one mistake their single name."""
-    hints = {slip.name: slip.message for slip in exercise.slips}
-    findings = [finding.adding(hints.get(finding.mistake or "", "")) for finding in verdict.findings]
-    if {"loss_derivative_missing", "upstream_gradient_dropped"} <= {finding.mistake for finding in findings}:
-        findings = [finding for finding in findings if finding.mistake != "loss_derivative_missing"]
-    return replace(verdict, findings=findings)
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,15 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw
-from ..exercise import ByCases, by_name, crashed
+from ..exercise import FINITE_DIFFERENCES, ByCases, by_name, crashed
 from ..naming.blame import Evidence, blame
 from ..naming.rewrites import Equation, known
 from ..naming.search import Observation
 from ..naming.terms import Scene, symbol
-from ..numerical import numbers
+from ..numerical import flat, numbers
 from ..report import Finding, Verdict, named
-from ..running.student import Call, Case, Student
+from ..running import probes
+from ..running.student import Call, Case, Refusal, Student
 
 _H = 1e-6
 _RIGHT, _FUNCTION, _AT_A = (symbol(letter, 0) for letter in ("right", "function", "at a"))
@@ -74,11 +75,26 @@ class Elementwise(ByCases):
             equation = replace(equation, named=[*declared, *equation.named])
         evidence = Evidence(step, equation, observations)
         if not evidence.wrong:
-            return Verdict(list(self.at_kinks(student)))
-        hints = {slip.name: slip.message for slip in self.slips}
-        return Verdict([f.adding(hints.get(f.mistake or "", "")) for f in blame([evidence.explained()]).findings])
+            return Verdict(list(self.closer_look(student)))
+        findings = blame([evidence.explained()]).findings
+        return Verdict([self._described(findings[0], observations, equation), *findings[1:]])
 
-    def at_kinks(self, student: Student) -> Iterator[Finding]:
+    def _described(self, finding: Finding, observations: Sequence[Observation], equation: Equation) -> Finding:
+        """In place of the case's shape, which says nothing here, give a z at which the answer is wrong."""
+        if any(seen.got is None or seen.got.shape != seen.right.shape for seen in observations):
+            return finding
+        z = flat([seen.case["z"] for seen in observations])
+        got, right = flat([seen.got for seen in observations]), flat([seen.right for seen in observations])
+        wrong = ~(np.abs(got - right) <= 1e-5 * (1 + np.abs(right)))
+        side = " It is right for positive z." * (not wrong[z > 0].any()) + " It is right for negative z." * (
+            not wrong[z < 0].any()
+        )
+        seen = f"At z = {z[wrong.argmax()]:.3g} you return {got[wrong.argmax()]:.3g}, which is wrong.{side}"
+        varies = np.isfinite(got).all() and np.ptp(got) > 0
+        return named(finding.step, finding.mistake or (equation.otherwise if varies else None), seen)
+
+    def closer_look(self, student: Student) -> Iterator[Finding]:
+        """What remains to be tried on an answer whose values are right."""
         for kink in self.kinks:
             call = student.run({"z": np.array([kink, kink], dtype=float)})
             got, (low, high) = numbers(call.result), self.bounds(kink)
@@ -105,6 +121,11 @@ class Derivative(Elementwise):
 
     def own_steps(self) -> Sequence[str]:
         return ["derivative"]
+
+    def closer_look(self, student: Student) -> Iterator[Finding]:
+        if probes.is_noisy(student):
+            raise Refusal(FINITE_DIFFERENCES)
+        return super().closer_look(student)
 
     def expected(self, case: Case) -> Array:
         z = case["z"]

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from .. import draw, lessons
-from ..exercise import Exercise, crashed
+from ..exercise import FINITE_DIFFERENCES, RETURNS_NOTHING, Exercise, crashed
 from ..lessons import Lesson
 from ..locating import history, layout, replay
-from ..locating.forward import Attempt
+from ..locating.attempt import Attempt
 from ..locating.problem import Problem, problem_of
 from ..locating.replay import Run, State
-from ..numerical import flat
+from ..numerical import flat, vector
 from ..report import INTERFACE, Finding, Verdict, named
 from ..running import probes
 from ..running.student import Call, Case, Refusal, Student
@@ -23,7 +23,7 @@ from .step import Step, judge_steps
 
 STEPS = ("order", "update", "losses")
 # Sizes, σ, samples and epochs. No count is a multiple of another, so that a loop over the wrong one shows.
-_RUNS = (((3, 4, 2), "tanh", 5, 3), ((2, 3, 4, 3), "wavy", 7, 2), ((4, 2), "logistic", 3, 4))
+_RUNS = (((3, 4, 2), "tanh", 5, 3), ((2, 3, 4, 3), "tanh", 7, 2), ((4, 2), "logistic", 3, 4))
 
 
 @dataclass(frozen=True)
@@ -44,37 +44,45 @@ class Loop(Exercise):
         if crash := next((call for call in calls if call.crash), None):
             raise Refusal(crashed(INTERFACE, crash))
         if all(call.result is None for call in calls):
-            raise Refusal(named(INTERFACE, "returns_nothing", "Your function returns None."))
+            raise Refusal(RETURNS_NOTHING)
         starts = [self._one_sample(call.case) for call in calls]
-        lists, findings = self._read(calls, starts)
-        if None in lists or any(len(call.result) != 3 for call in calls):
-            raise Refusal(findings[0])
+        lists, findings, third = self._read(calls, starts)
+        if None in lists or any(len(call.result) != 3 or isinstance(call.result, dict) for call in calls):
+            raise Refusal(findings[0] if findings else named(INTERFACE, "wrong_structure"))
         ends = [State(*(list(part.values()) for part in pair)) for pair in lists if pair]  # type: ignore[arg-type]
         runs = [
-            Run(call, start, call.case["X"], call.case[self._targets].reshape(len(call.case["X"]), -1), flat(end[:2]))
+            Run(call, start, call.case["X"], self._target_rows(call.case), flat(end[:2]), vector(call.result[third]))
             for call, start, end in zip(calls, starts, ends)
         ]
         verdict, paths = self._follow(student, runs, rng)
         if not verdict.findings and not any(probes.passed_to(call, probes.SLOPE_NAMES) for call in calls):
-            raise Refusal(named(INTERFACE, "finite_differences", "Your function seems to use finite differences."))
-        if any(run.end.shape != run.first.values.shape or not np.isfinite(run.end).all() for run in runs):
+            raise Refusal(FINITE_DIFFERENCES)
+        if verdict.void or any(
+            run.end.shape != run.first.values.shape or not np.isfinite(run.end).all() for run in runs
+        ):
             return replace(verdict, unsure=frozenset(STEPS), void=True)
         losses = list(history.judge_losses(runs, paths, ends))
         if losses and flat(student.run(calls[0].case).result).size > flat(calls[0].result).size:
             raise Refusal(named(INTERFACE, "state_between_calls", "Your list of losses grows from call to call."))
-        if losses and None in paths and not losses[0].mistake:
+        # After a mistake that we could not follow, or that leaves no epochs to speak of, the losses cannot be judged.
+        lost = any(finding.mistake == "updates_discarded" for finding in verdict.findings)
+        if losses and verdict.findings and (lost or not losses[0].mistake):
             return replace(verdict, findings=[*verdict.findings, *findings], unsure=verdict.unsure | {"losses"})
         return replace(verdict, findings=[*verdict.findings, *losses, *findings])
+
+    def _target_rows(self, case: Case) -> Any:
+        return case[self._targets].reshape(len(case["X"]), -1)
 
     @property
     def _targets(self) -> str:
         return "y" if self.neuron else "Y"
 
     def _cases(self, rng: np.random.Generator) -> Iterator[Case]:
-        for (sizes, name, n, epochs), tau in zip(_RUNS, rng.uniform(0.06, 0.12, len(_RUNS))):
+        for (sizes, name, n, epochs), tau in zip(_RUNS, rng.uniform(0.02, 0.04, len(_RUNS))):
             one = draw.neuron(rng, sizes[0], name) if self.neuron else draw.network(rng, sizes, name)
             X = draw.values(rng, n, sizes[0]) * 0.7
             Y = draw.values(rng, n) if self.neuron else draw.values(rng, n, sizes[-1])
+            Y += np.sign(Y) * 1.2  # out of σ's reach, so that no step is too small to be seen
             rest = {"tau": float(tau), "epochs": epochs, "rng": np.random.default_rng(rng.integers(2**32))}
             yield self._case(one, X, Y) | rest
 

@@ -12,10 +12,12 @@ from .. import draw, lessons
 from ..exercise import ByCases, crashed, with_crash
 from ..lessons import Lesson
 from ..locating import crashes, layout
-from ..locating.forward import Attempt, recover
+from ..locating.attempt import Attempt
+from ..locating.backward import without_consequences
+from ..locating.forward import Forward, recover
 from ..locating.problem import Pass, problem_of
 from ..naming import equations
-from ..naming.blame import Evidence, judge
+from ..naming.blame import Evidence, blame, judge
 from ..naming.rewrites import Equation
 from ..naming.search import Observation
 from ..naming.terms import Scene
@@ -83,17 +85,21 @@ class NeuronValue(ByCases):
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         if all(close(vector(call.result), self.expected(call.case)) for call in calls):
             return Verdict()
-        problems = [problem_of(call.case) for call in calls]
-        forward = recover([Attempt(problem, call, {}, {}) for problem, call in zip(problems, calls)])
+        attempts = [Attempt(problem_of(call.case), call, {}, {}) for call in calls]
+        best = min(recover(attempts), key=lambda forward: self._given(attempts, forward, pairs=False).doubt)
+        return self._given(attempts, best, pairs=True)
+
+    def _given(self, attempts: Sequence[Attempt], forward: Forward, pairs: bool) -> Verdict:
         equation = equations.ACTIVATION if self.step == "forward" else equations.output_delta("squared")
         observations = []
-        for problem, call, own in zip(problems, calls, forward.passes):
-            scene = problem.scene(1, own)
+        for attempt, own in zip(attempts, forward.passes):
+            problem, scene = attempt.problem, attempt.problem.scene(1, own)
             right = own.a[1] if self.step == "forward" else scene.value(equation.term)
-            observations.append(Observation(call.case, scene, vector(call.result), right, problem.counts(1)))
-        later = judge(Evidence(self.step, equation, observations)).findings
-        earlier = [replace(finding, step=self.step, layer=None) for finding in forward.findings]
-        return Verdict([*earlier, *(finding for finding in later if finding.mistake or not earlier)])
+            observations.append(Observation(problem.case, scene, vector(attempt.call.result), right, problem.counts(1)))
+        evidence = Evidence(self.step, equation, observations)
+        faults = without_consequences(forward, [evidence.explained(pairs)] if evidence.wrong else [])
+        earlier = [replace(finding, step=self.step, lesson=lessons.NEURON_LOSS) for finding in forward.findings]
+        return Verdict([*earlier, *blame([fault for fault in faults if forward.sure or fault.firm]).findings])
 
 
 @dataclass(frozen=True)
@@ -119,15 +125,13 @@ class ForwardPass(ByCases):
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         problems = [problem_of(call.case) for call in calls]
         shapes = [([b.shape for b in p.b.values()], [p.x.shape, *(b.shape for b in p.b.values())]) for p in problems]
-        lists, findings = layout.read([call.result for call in calls], shapes, "two lists, `zs, activations`")
+        lists, findings, _ = layout.read([call.result for call in calls], shapes, "two lists, `zs, activations`")
         if None in lists:
             return Verdict(findings, frozenset(self.own_steps()), void=True)
         seen_z, seen_a, has_input = [], [], True
         for problem, pair in zip(problems, lists):
             assert pair
             zs, activations = pair[0], {l - 1: a for l, a in pair[1].items()}
-            if activations[problem.L] is None and not close(activations[0], problem.x):
-                activations = {0: None} | {l: activations[l - 1] for l in problem.W}
             has_input &= close(activations[0], problem.x)
             own = Pass({}, {0: problem.x})
             for l, bias in problem.b.items():

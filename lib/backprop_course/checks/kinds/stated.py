@@ -16,7 +16,7 @@ from ..naming.blame import Evidence, Fault, blame
 from ..naming.rewrites import Change, Equation, known
 from ..naming.search import Observation
 from ..naming.terms import Scene, do, symbol
-from ..numerical import numbers, numerical_gradient, vector
+from ..numerical import flat, numbers, numerical_gradient, vector
 from ..report import INTERFACE, Finding, Verdict, listed, named
 from ..running.student import Call, Case, Student
 
@@ -72,10 +72,7 @@ class _Stated(ByCases):
             )
         slips = {step.step: self._slip(step.step, calls, truths) for step in wrong}
         faults = [Fault(s, (Change(slip.name),)) if (slip := slips[s.step]) else s.explained(False) for s in wrong]
-        verdict = blame(faults)
-        hints = {slip.name: slip.message for slip in self.slips}
-        findings = [finding.adding(hints.get(finding.mistake or "", "")) for finding in verdict.findings]
-        return Verdict(findings, repeated=verdict.repeated)
+        return blame(faults)
 
     def _evidence(self, calls: Sequence[Call], truths: Sequence[Any], order: int = 1) -> list[Evidence]:
         seen: dict[str, list[Observation]] = {step: [] for step in self.own_steps()}
@@ -107,7 +104,7 @@ def _observations(case: Case, got: Any, right: Any, l: int = 0, L: int = 0) -> I
     else:
         read = vector if np.ndim(right) < 2 else numbers
         value: Array = np.atleast_1d(np.asarray(right, dtype=float))
-        counts = {"entries": value.size, "outputs": np.size(case.get("y", 0)), "inputs": np.size(case.get("x", 0))}
+        counts = {"entries": value.size, "outputs": np.size(case.get("y", 0)), "inputs": flat(case.get("x", 0)).size}
         # Numerical differentiation leaves about this much where the true gradient is zero.
         yield Observation(case, Scene({"result": value}, l, L), read(got), value, counts, slack=1e-8)
 

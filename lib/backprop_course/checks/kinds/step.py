@@ -13,7 +13,7 @@ from .. import draw, lessons
 from ..exercise import ByCases, crashed, with_crash
 from ..lessons import Lesson
 from ..locating import backward, crashes, layout
-from ..locating.forward import Attempt
+from ..locating.attempt import Attempt
 from ..locating.problem import Problem, problem_of
 from ..naming import equations
 from ..naming.blame import Evidence, Fault, blame
@@ -55,7 +55,7 @@ class Step(ByCases):
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         problems = [problem_of(call.case) for call in calls]
         wanted = "the new `w, b`" if self.neuron else "two lists, the new `weights, biases`"
-        lists, findings = layout.read_parameters([call.result for call in calls], problems, wanted)
+        lists, findings, _ = layout.read_parameters([call.result for call in calls], problems, wanted)
         moved = [Attempt(problem, call, *pair) for problem, call, pair in zip(problems, calls, lists) if pair]
         if not moved:
             return Verdict(findings, frozenset(STEPS), void=True)
@@ -74,7 +74,7 @@ def judge_steps(moved: Sequence[Attempt]) -> Verdict:
     """Here each attempt holds new parameters in place of gradients."""
     evidence = [Evidence(step, equations.UPDATE, list(_moves(moved, part))) for part, step in enumerate(STEPS)]
     faults = [_some_layers(step.explained(pairs=False)) for step in evidence if step.wrong]
-    if all(fault.changes and fault.changes[0].mistake != "gradient_rescaled" for fault in faults):
+    if all(fault.firm for fault in faults):
         verdict = blame(faults)
         idle = all(fault.changes and fault.changes[0].mistake in _NO_STEP for fault in faults)
         return replace(verdict, void=idle and len(faults) == len(STEPS))

@@ -1,40 +1,32 @@
-"""Following a student's backward pass.
-
-Their δ is not returned, but it can be read twice: their bias gradient should be δ, and their weight gradient should be
-δ times their own a. Under each reading, and under the supposition that δ is right, every equation is tested on their
-own earlier values. The reading that needs the fewest mistakes is believed.
-"""
+"""The verdict on wrong gradients: each mistake blamed once, and no marks for nonsense."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
-from ...arguments import Array
-from ...propagation import Layers
 from ..exercise import describe
-from ..naming import equations
-from ..naming.blame import Evidence, Fault, blame
-from ..naming.rewrites import Change, Equation
-from ..naming.search import Observation
+from ..naming.blame import Fault, blame
+from ..naming.rewrites import Change
 from ..numerical import close
 from ..report import Finding, Verdict, named
-from .forward import Attempt, Forward, recover
-from .problem import Pass, Problem
-from .unfilled import unfilled
+from .attempt import Attempt
+from .forward import Forward, recover
+from .layers import Gaps, gaps_in, misordered
+from .readings import Reading, most_economical, output_delta_alone
 
-STEPS = ("forward", "output_delta", "hidden_delta", "weight_gradient", "bias_gradient")
-_DELTAS = STEPS[1:3]
-Reading = Callable[[Attempt, Pass, int], "Array | None"]
+STEPS = ("forward", *Reading._fields)
 
+_NO_OUTPUT_SLOPE = {"output_sigma_prime_missing", "hardcoded_activation_derivative"}
 # What a mistake in the forward pass leads a student to do on the way back, rightly for the network that they built.
 _FOLLOWS_FROM = {
     "output_activation_missing": {"output_sigma_prime_missing"},
-    "output_activation_replaced": {"output_sigma_prime_missing", "hardcoded_activation_derivative"},
+    "output_activation_replaced": {*_NO_OUTPUT_SLOPE, "missing_factor_2 in output_delta"},
     "hardcoded_activation": {"hardcoded_activation_derivative"},
-    "forward_activation_missing": {"output_sigma_prime_missing", "hidden_sigma_prime_missing", "dW_uses_z"},
+    "forward_activation_missing": {"output_sigma_prime_missing", "hidden_sigma_prime_missing"},
     "forward_bias_missing": {"bias_gradient_missing"},
     "forward_bias_subtracted": {"sign_flipped in bias_gradient"},
     "activation_on_input": {"activation_applied_twice"},
@@ -42,170 +34,99 @@ _FOLLOWS_FROM = {
     "forward_transposed": {"missing_transpose", "dW_transposed"},
     "wrong_layer_activation": {"wrong_layer_activation"},
 }
-
-
-def _from_bias(attempt: Attempt, own: Pass, l: int) -> Array | None:
-    grad, problem = attempt.grad_b[l], attempt.problem
-    if grad is None or grad.shape != problem.b[l].shape:
-        return None
-    return grad - problem.penalty_b[l] if problem.penalty_b else grad
-
-
-def _from_weights(attempt: Attempt, own: Pass, l: int) -> Array | None:
-    grad, problem, a = attempt.grad_W[l], attempt.problem, own.a[l - 1]
-    if grad is None or grad.shape != problem.W[l].shape or not a.any():
-        return None
-    return np.asarray((grad - problem.penalty_W[l] if problem.penalty_W else grad) @ a / (a @ a))
-
-
-def _unread(attempt: Attempt, own: Pass, l: int) -> None:
-    return None
+_SHIFTED = (None, (Change("dW_wrong_activation"),))
+_GIVEN_UP = {
+    "weight_gradient_missing",
+    "bias_gradient_missing",
+    "bias_gradient_constant",
+    "dW_missing_delta",
+    "wrong_operand",
+}
+_GUTTING = {"upstream_gradient_dropped", "loss_derivative_missing"}  # these leave next to nothing of an equation
 
 
 def follow(attempts: Sequence[Attempt]) -> Verdict:
-    """The verdict on gradients of which some are wrong."""
-    forward = recover(attempts)
-    gaps = unfilled(attempts)
-    readings = [_evidence(attempts, forward, reading, gaps.layers) for reading in (_from_bias, _from_weights, _unread)]
-    evidence, faults = _most_economical(readings)
-    forward, faults = _consequences_removed(forward, faults)
-    verdict = blame(faults)
-    unsure = {step.step for step in evidence if not step.telling and step.observations} | set(gaps.unsure)
+    """Some of these attempts are wrong."""
+    if any(attempt.finite and not attempt.right for attempt in attempts):
+        attempts = [attempt for attempt in attempts if attempt.finite]  # nan spreads, and hides where it began
+    if finding := misordered(attempts):
+        return Verdict([finding], frozenset(STEPS[1:]), void=True)
+    if verdict := _delta_of_many(attempts):
+        return verdict
+    gaps, forwards, verdicts = gaps_in(attempts), list(islice(recover(attempts), 6)), []
+    for forward in forwards if len(forwards) > 1 else ():
+        verdicts.append(_given(attempts, forward, gaps, pairs=False))
+        if forward.sure and len(verdicts[-1].findings) == len(forward.findings) + len(gaps.findings):
+            return verdicts[-1]
+    best = min(range(len(verdicts)), key=lambda i: verdicts[i].doubt, default=0)
+    return _given(attempts, forwards[best], gaps, pairs=True)
+
+
+def _delta_of_many(attempts: Sequence[Attempt]) -> Verdict | None:
+    """A neuron whose δ has an entry for each input, and is then used rightly in both gradients."""
+    many = [(a, a.grad_b[1]) for a in attempts if "w" in a.call.case and len(a.problem.x) > 1]
+    if not many or not all(np.shape(d) == a.problem.x.shape and close(a.grad_W[1], [d * a.problem.x]) for a, d in many):
+        return None
+    forward = next(recover(attempts))
+    if forward.findings:
+        return Verdict(forward.findings, repeated=frozenset(STEPS[1:]))
+    evidence = output_delta_alone([(attempt.problem, delta) for attempt, delta in many])
+    return replace(blame([evidence.explained()]), repeated=frozenset(STEPS[3:]))
+
+
+def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: bool) -> Verdict:
+    reading, faults = most_economical(attempts, forward.passes, gaps.layers, pairs)
+    faults = without_consequences(forward, faults)
+    # A list of δs that is short is then paired with the wrong activations, which is no second mistake.
+    short = any(grad is None for attempt in attempts for grad in attempt.grad_b.values()) and gaps.findings
+    shifted = [f for f in faults if short and f.evidence is reading.weight_gradient and f.changes in _SHIFTED]
+    faults = [fault for fault in faults if fault not in shifted]
+    unsure = {step.step for step in reading if step.observations and not step.telling}
     if not forward.sure:  # then only what is recognised can be trusted
-        unsure |= {fault.evidence.step for fault in faults if fault.changes is None}
-        verdict = blame([fault for fault in faults if fault.changes])
-    findings = [*forward.findings, *gaps.findings, *verdict.findings]
-    if not findings:
-        findings = [_unlocated(attempts)]
-    if _is_nonsense(evidence, faults, unsure):
+        unsure |= {fault.evidence.step for fault in faults if not fault.firm}
+    verdict = blame([fault for fault in faults if forward.sure or fault.firm])
+    findings = [*forward.findings, *gaps.findings, *verdict.findings] or [_unlocated(attempts)]
+    if {finding.mistake for finding in findings} >= _GUTTING:  # one slip, in a line that serves every layer
+        findings = [finding for finding in findings if finding.mistake != "loss_derivative_missing"]
+    if _is_nonsense(reading, faults, unsure):
         return Verdict(findings, frozenset(STEPS[1:]), void=True)
-    return Verdict(findings, frozenset(unsure), verdict.repeated)
+    return Verdict(findings, frozenset(unsure), verdict.repeated | {fault.evidence.step for fault in shifted})
 
 
-def _evidence(
-    attempts: Sequence[Attempt], forward: Forward, read: Reading, gaps: set[tuple[Attempt, int]]
-) -> list[Evidence]:
-    seen: dict[str, list[Observation]] = {step: [] for step in STEPS[1:]}
-    for attempt, own in zip(attempts, forward.passes):
-        problem, L = attempt.problem, attempt.problem.L
-        g = problem.loss_slope(own)
-        delta: Layers = {}
-        e, r, dW = {L: g}, {L: g}, {}
-        rivals = {name: problem.through_output(loss, own.z[L]) for name, loss in problem.rivals.items()}
-        values = {"δ": delta, "e": e, "r": r, "∇W": dW, "g": g, **rivals}
-        for l in problem.backwards:
-            pull = problem.activity_slope(own.a[l]) if l < L else None
-            if pull is not None:
-                e[l], r[l] = problem.W[l + 1].T @ delta[l + 1] + pull, problem.W[l + 1].T @ r[l + 1]
-            due = g if l == L and problem.of_z else e[l] * problem.slope[l](own.z[l])
-            hidden = l in problem.frozen or (attempt, l) in gaps
-            theirs = None if hidden else read(attempt, own, l)
-            delta[l] = due if theirs is None else theirs
-            dW[l] = delta[l][:, None] * own.a[l - 1]
-            grad_W, grad_b = problem.gradients(l, delta[l], own)
-
-            def observe(step: str, got: Array | None, right: Array, p: Array | None) -> None:
-                scene = problem.scene(l, own, p=p, **values)  # noqa: B023 (called within the iteration)
-                seen[step].append(Observation(problem.case, scene, got, right, problem.counts(l)))  # noqa: B023
-
-            # Below a layer whose δ cannot be read, a wrong δ may be that layer's fault.
-            if theirs is not None and (l == L or (l + 1 not in problem.frozen and (attempt, l + 1) not in gaps)):
-                observe(_DELTAS[l < L], theirs, due, pull)
-            if not hidden:
-                observe("weight_gradient", attempt.grad_W[l], grad_W, problem.penalty_W and problem.penalty_W[l])
-                observe("bias_gradient", attempt.grad_b[l], grad_b, problem.penalty_b and problem.penalty_b[l])
-    return [Evidence(step, equation, seen[step]) for step, equation in zip(seen, _equations(attempts[0].problem))]
-
-
-def _equations(problem: Problem) -> list[Equation]:
-    loss = "squared" if problem.loss is None else "of z" if problem.of_z else "of a"
-    return [
-        equations.output_delta(loss, tuple(problem.rivals)),
-        equations.hidden_delta(problem.activity is not None),
-        equations.weight_gradient(problem.penalty_W is not None),
-        equations.bias_gradient(problem.penalty_b is not None and any(p.any() for p in problem.penalty_b.values())),
-    ]
-
-
-def _most_economical(readings: list[list[Evidence]]) -> tuple[list[Evidence], list[Fault]]:
-    """The reading with the fewest wrong equations, unless another's are all recognised as no more mistakes."""
-
-    def count(reading: list[Evidence]) -> int:
-        return sum(step.wrong for step in reading)
-
-    by_bias, by_weights, unread = readings
-    agree = not by_bias[2].wrong and not by_weights[3].wrong
-    readings = sorted([by_bias, unread] if agree else readings, key=count)
-    fewest = count(readings[0])
-    tried = []
-    for reading in readings:
-        if count(reading) > fewest + 1:
-            break
-        faults = [step.explained(pairs=False) for step in reading if step.wrong]
-        distinct = {fault.changes for fault in faults}
-        if None not in distinct and len(distinct) <= fewest:
-            return reading, faults
-        if count(reading) == fewest:
-            tried.append((reading, faults))
-    reading, faults = min(tried, key=lambda pair: sum(fault.changes is None for fault in pair[1]))
-    return reading, [fault if fault.changes else fault.evidence.explained() for fault in faults]
-
-
-def _consequences_removed(forward: Forward, faults: list[Fault]) -> tuple[Forward, list[Fault]]:
+def without_consequences(forward: Forward, faults: list[Fault]) -> list[Fault]:
     implied = {name for finding in forward.findings for name in _FOLLOWS_FROM.get(finding.mistake or "", ())}
+    implied |= {f"{finding.mistake} in weight_gradient" for finding in forward.findings}  # both use the same input
     kept = []
     for fault in faults:
         step = fault.evidence.step
-        if forward.output_is_bare and step == "output_delta" and fault.changes in (None, *_REPLACED):
-            # Something other than σ stands at the output, so their δ^(L) starts from a ŷ that we cannot know.
-            replaced = named("forward", "output_activation_replaced" if fault.changes else None, _where(forward))
-            forward = forward._replace(
-                findings=[*forward.findings[:-1], replace(replaced, layer=forward.findings[-1].layer)]
-            )
-            continue
         changes = tuple(c for c in fault.changes or () if not {c.mistake, f"{c.mistake} in {step}"} & implied)
         if changes or fault.changes is None:
-            kept.append(Fault(fault.evidence, changes or None))
-    return forward, kept
+            kept.append(replace(fault, changes=changes or None))
+    return kept
 
 
-_REPLACED = [
-    (Change("output_activation_replaced"),),
-    (Change("output_sigma_prime_missing"), Change("output_activation_replaced")),
-]
-
-
-def _where(forward: Forward) -> str:
-    return forward.findings[-1].message.partition(". ")[0] + ". Its z never reaches `sigma`."
-
-
-def _is_nonsense(evidence: list[Evidence], faults: list[Fault], unsure: set[str]) -> bool:
+def _is_nonsense(reading: Reading, faults: list[Fault], unsure: set[str]) -> bool:
     """Gradients that merely agree with each other earn nothing: some δ must be right, or wrong in a known small way."""
-    output, hidden = evidence[:2]
-    if "output_delta" in unsure and not output.wrong:
+    output = reading.output_delta
+    if output.observations and not any(seen.got is not None and seen.got.any() for seen in output.observations):
         return True
-    if not hidden.observations:
-        return output.wrong and not any(seen.got is not None and seen.got.any() for seen in output.observations)
-    lost = {fault.evidence.step for fault in faults if not fault.changes or _gutted(fault.changes)}
-    return set(_DELTAS) <= lost | unsure
-
-
-def _gutted(changes: Sequence[Change]) -> bool:
-    return any(change.mistake in ("upstream_gradient_dropped", "loss_derivative_missing") for change in changes)
+    lost = {f.evidence.step for f in faults if not f.changes or _GUTTING & {change.mistake for change in f.changes}}
+    if not output.observations:  # δ was supposed right, and one of the gradients must bear that out
+        lost |= {f.evidence.step for f in faults if any(change.mistake in _GIVEN_UP for change in f.changes or ())}
+        return lost >= {"weight_gradient", "bias_gradient"}
+    return lost | unsure >= {"output_delta", "hidden_delta"}
 
 
 def _unlocated(attempts: Sequence[Attempt]) -> Finding:
-    """No equation is wrong where it can be tested. So the fault lies where it cannot: next to a frozen layer."""
-    for attempt in attempts:
-        problem = attempt.problem
-        for l in problem.backwards:
-            if not (
-                close(attempt.grad_W[l], problem.truth[0][l - 1]) and close(attempt.grad_b[l], problem.truth[1][l - 1])
-            ):
-                where = f"The gradients first go wrong at layer {l} of {describe(problem.case)}."
-                return (
-                    named("frozen", "frozen_blocks_delta", where, l)
-                    if problem.frozen
-                    else Finding("hidden_delta" if l < problem.L else "output_delta", where, l)
-                )
-    raise AssertionError("only wrong gradients are followed")
+    """No equation is wrong where it can be tested, so the fault lies where it cannot: next to a frozen layer."""
+    attempt = next(attempt for attempt in attempts if not attempt.right)
+    problem, (weights, biases) = attempt.problem, attempt.problem.truth
+    l = max(
+        l
+        for l in problem.W
+        if not (close(attempt.grad_W[l], weights[l - 1]) and close(attempt.grad_b[l], biases[l - 1]))
+    )
+    where = f"The gradients first go wrong at layer {l} of {describe(problem.case)}."
+    if problem.frozen:
+        return named("frozen", "frozen_blocks_delta", where, l)
+    return Finding("hidden_delta" if l < problem.L else "output_delta", where, l)

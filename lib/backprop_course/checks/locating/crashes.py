@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ..report import INTERFACE, Finding, named
 from ..running.operations import Operation
 from ..running.probes import SIGMA_NAMES, operations, passed_to
 from ..running.student import Call, Student
-from .forward import among
+from .attempt import among
 from .problem import Problem
 
 _PRODUCTS = {"matmul", "dot", "inner", "vdot"}
@@ -42,7 +41,7 @@ def corner(problems: Sequence[Problem], broken: Sequence[bool]) -> str | None:
 def locate_crash(student: Student, call: Call, problem: Problem) -> Finding:
     log = operations(student, call.case)
     if finding := _broadcast(log, problem):
-        return replace(crashed(finding.step, call, finding.mistake, finding.layer))
+        return crashed(finding.step, call, finding.mistake, finding.layer)
     assert call.crash
     activated = flat(passed_to(call, SIGMA_NAMES))
     unreached = [l for l, z in problem.true_pass.z.items() if not among(z, activated) and problem.sigma[l](z) is not z]
@@ -50,7 +49,9 @@ def locate_crash(student: Student, call: Call, problem: Problem) -> Finding:
     failed = log[-1] if log and log[-1].failed else None
     values = [_identify(operand, problem) for operand in failed.operands] if failed else []
     mistake = _name(failed, values, in_forward) if failed else None
-    if call.crash.kind in (IndexError, KeyError) and "too many indices" not in call.crash.text:
+    if in_forward and {("y", problem.L), ("a", problem.L - 1)} <= set(values):
+        mistake = "layer_skipped"
+    if call.crash.kind is KeyError or call.crash.text.startswith("IndexError: list"):
         mistake = "index_out_of_range"
     elif "inhomogeneous" in call.crash.text or "must have the same shape" in call.crash.text:
         return crashed(INTERFACE, call, "assumes_equal_widths")

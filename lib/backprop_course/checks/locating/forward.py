@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arguments import Array
 from ..exercise import describe
 from ..naming import equations
 from ..naming.rewrites import Candidate, Change
-from ..naming.terms import ABSENT, Term
-from ..numerical import TOLERANCE, factor, flat
+from ..naming.terms import ABSENT, OPERATIONS, Term
+from ..numerical import factor
 from ..report import Finding, named
-from ..running.probes import SIGMA_NAMES, SLOPE_NAMES, passed_to
-from ..running.student import Call
-from .problem import Pass, Problem, identity
+from ..running.probes import SIGMA_NAMES, passed_to
+from .attempt import Attempt, among
+from .problem import Pass, identity
 
 _RIGHT_Z, _RIGHT_A = equations.PRE_ACTIVATION.term, equations.ACTIVATION.term
-_SCOPES = {
+_SCOPES: dict[str, Callable[[int, int], bool]] = {
     "all": lambda l, L: True,
     "hidden": lambda l, L: l < L,
     "last": lambda l, L: l == L,
@@ -30,80 +27,61 @@ _SCOPES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Attempt:
-    """One call, with the gradients that it returned by layer number. None stands for one that cannot be read."""
-
-    problem: Problem
-    call: Call
-    grad_W: dict[int, Array | None]
-    grad_b: dict[int, Array | None]
-
-    @cached_property
-    def activated(self) -> Array:
-        return flat(passed_to(self.call, SIGMA_NAMES))
-
-    @cached_property
-    def sloped(self) -> Array:
-        return flat(passed_to(self.call, SLOPE_NAMES))
-
-    def shows(self, l: int, z: Array) -> bool:
-        """Whether this z^(l) reached σ or σ′. A layer with no σ can show nothing, and is given the benefit of doubt."""
-        return self.problem.sigma[l] is identity or among(z, self.activated) or among(z, self.sloped)
-
-    def feeds(self, l: int, a: Array) -> bool:
-        """Whether the rows of the next layer's weight gradient are multiples of this a^(l)."""
-        grad = self.grad_W.get(l + 1)
-        if grad is None or grad.ndim != 2 or not grad.any():
-            return True
-        return factor(grad[np.abs(grad).sum(axis=1).argmax()], a) is not None
-
-
-def among(values: Array, pool: Array) -> bool:
-    if not pool.size:
-        return False
-    return bool((np.abs(values[:, None] - pool).min(axis=1) <= TOLERANCE / 5 * (1 + np.abs(values))).all())
-
-
 class Forward(NamedTuple):
     """The student's forward pass in each case. Unless it is `sure`, later steps cannot be judged on it."""
 
     passes: list[Pass]
     findings: list[Finding]
     sure: bool = True
-    output_is_bare: bool = False
 
 
 class _Guess(NamedTuple):
+    """Rewrites of the two equations, and the layers that they apply to."""
+
     z: Term
     a: Term
     scope: str
     changes: tuple[Change, ...]
 
 
-def recover(attempts: Sequence[Attempt]) -> Forward:
-    """The true forward pass if the calls bear it out; otherwise the rewrite of it that they do."""
+def recover(attempts: Sequence[Attempt]) -> Iterator[Forward]:
+    """The true forward pass if the calls bear it out, or else the rewrites of it that they do. There is at least one.
+
+    The calls show z, not a. So several may fit, and the backward pass must decide between them.
+    """
     truth = [attempt.problem.true_pass for attempt in attempts]
-    astray = [(attempt, l) for attempt, own in zip(attempts, truth) if (l := first_astray(attempt, own))]
-    if not astray:
-        return _with_bare_output(attempts, Forward(truth, []))
-    attempt, layer = astray[0]
-    where = f"The forward pass first goes wrong at layer {layer} of {describe(attempt.call.case)}."
-    if attempt.problem.L == 1 and "w" in attempt.call.case:
-        where = f"The z that goes into σ is wrong for {describe(attempt.call.case)}."
-    ordered = sorted(attempts, key=lambda other: other is not attempt)
-    for guess in _guesses():
-        passes = {}
-        for other in ordered:
-            if (own := _simulate(other, guess)) is None:
-                break
-            passes[other] = own
-        else:
+    astray = next(((attempt, l) for attempt, own in zip(attempts, truth) if (l := first_astray(attempt, own))), None)
+    if astray is None:
+        yield from _endings(attempts, Forward(truth, []))
+        return
+    where, layer = _where(*astray)
+    if _multiplies_entrywise(astray[0]):
+        yield Forward(truth, [named("forward", "elementwise_instead_of_matmul", where, layer)], sure=False)
+        return
+    for guesses in _guesses():
+        fitting = [(guess, passes) for guess in guesses if (passes := _simulate_all(attempts, astray[0], guess))]
+        for guess, passes in fitting:
             findings = [named("forward", c.mistake, f"{where} {c.seen}".strip(), layer) for c in guess.changes]
-            return _with_bare_output(attempts, Forward([passes[other] for other in attempts], findings))
-    broadcast = any(np.ndim(z) == 2 and min(z.shape) > 1 for a in attempts for z in passed_to(a.call, SIGMA_NAMES))
-    finding = named("forward", "broadcast_column_vs_flat" if broadcast else None, where, layer)
-    return Forward([_as_passed(attempt) for attempt in attempts], [finding], sure=False)
+            yield from _endings(attempts, Forward(passes, findings))
+        if fitting:
+            return
+    passed = [z for attempt in attempts for z in passed_to(attempt.call, SIGMA_NAMES)]
+    mistake = "broadcast_column_vs_flat" if any(z.ndim == 2 and min(z.shape) > 1 for z in passed) else None
+    yield Forward([_as_passed(attempt) for attempt in attempts], [named("forward", mistake, where, layer)], sure=False)
+
+
+def _multiplies_entrywise(attempt: Attempt) -> bool:
+    problem = attempt.problem
+    W, b = problem.W[1], problem.b[1]
+    fits = W.shape[1] > 1 and len(b) in (1, W.shape[1])
+    return fits and among((W * problem.x + b).ravel(), attempt.activated)
+
+
+def _where(attempt: Attempt, l: int) -> tuple[str, int | None]:
+    case = attempt.call.case
+    if "weights" in case:
+        return f"The forward pass first goes wrong at layer {l} of {describe(case)}.", l
+    return f"The forward pass is wrong for {describe(case)}.", None
 
 
 def first_astray(attempt: Attempt, own: Pass) -> int | None:
@@ -112,33 +90,47 @@ def first_astray(attempt: Attempt, own: Pass) -> int | None:
 
 
 def _borne_out(attempt: Attempt, l: int, own: Pass) -> bool:
-    if attempt.activated.size:
-        # The last z may have reached neither function; `_with_bare_output` looks into that.
-        unseen = l == attempt.problem.L > 1 and np.unique(attempt.activated).size <= sum(
-            map(len, own.z.values())
-        ) - len(own.z[l])
-        return attempt.shows(l, own.z[l]) or unseen
-    if attempt.problem.L == 1:
+    if not attempt.activated.size:  # σ is never called, so only the next weight gradient can show what a was
+        grad = attempt.grad_W.get(l + 1)
+        if grad is None or grad.ndim != 2 or not grad.any():
+            return True
+        return factor(grad[np.abs(grad).sum(axis=1).argmax()], own.a[l]) is not None
+    if attempt.problem.sigma[l] is identity or among(own.z[l], attempt.activated) or among(own.z[l], attempt.sloped):
         return True
-    return attempt.feeds(l, own.a[l]) and (l == 1 or attempt.feeds(l - 1, own.a[l - 1]))
+    # If nothing at all went through σ for the last layer, that is a matter for `_endings`.
+    return l == attempt.problem.L and len(set(attempt.activated)) <= sum(len(own.z[k]) for k in range(1, l))
 
 
-def _guesses() -> Iterator[_Guess]:
-    z_rewrites, a_rewrites = equations.PRE_ACTIVATION.singles[1:], equations.ACTIVATION.singles[1:]
-    usual_z, usual_a = z_rewrites[: len(equations.PRE_ACTIVATION.named)], a_rewrites[: len(equations.ACTIVATION.named)]
+def _guesses() -> Iterator[list[_Guess]]:
+    """In groups, likeliest first."""
+    (usual_z, rare_z), (usual_a, rare_a) = (
+        (equation.singles[1 : len(equation.named) + 1], equation.singles[len(equation.named) + 1 :])
+        for equation in (equations.PRE_ACTIVATION, equations.ACTIVATION)
+    )
 
-    def each(zs: Sequence[Candidate], activations: Sequence[Candidate], scope: str) -> Iterator[_Guess]:
-        yield from (_Guess(_RIGHT_Z, term, scope, changes) for term, changes in activations)
-        yield from (_Guess(term, _RIGHT_A, scope, changes) for term, changes in zs)
+    def each(zs: Sequence[Candidate], activations: Sequence[Candidate], scope: str) -> list[_Guess]:
+        rewritten_a = [_Guess(_RIGHT_Z, term, scope, changes) for term, changes in activations]
+        return rewritten_a + [_Guess(term, _RIGHT_A, scope, changes) for term, changes in zs]
 
-    yield from each(usual_z, usual_a, "all")
-    yield _Guess(equations.SQUASHED_INPUT, _RIGHT_A, "first", (Change("activation_on_input"),))
-    yield _Guess(equations.UNBIASED, equations.BIASED_AFTER, "all", (Change("forward_bias_misplaced"),))
+    yield [
+        *each(usual_z, usual_a, "all"),
+        _Guess(equations.SQUASHED_INPUT, _RIGHT_A, "first", (Change("activation_on_input"),)),
+        _Guess(equations.UNBIASED, equations.BIASED_AFTER, "all", (Change("forward_bias_misplaced"),)),
+    ]
     for scope in list(_SCOPES)[1:]:
-        yield from each(usual_z, usual_a, scope)
-    yield from each(z_rewrites[len(usual_z) :], a_rewrites[len(usual_a) :], "all")
-    for z_term, z_changes in usual_z[:2]:
-        yield from (_Guess(z_term, term, "all", z_changes + changes) for term, changes in usual_a)
+        yield each(usual_z, usual_a, scope)
+    yield each(rare_z, rare_a, "all")
+    yield [_Guess(z.term, a.term, "all", z.changes + a.changes) for z in usual_z[:2] for a in usual_a]
+
+
+def _simulate_all(attempts: Sequence[Attempt], first: Attempt, guess: _Guess) -> list[Pass]:
+    """A pass for every call, or nothing. `first` is the call most likely to contradict the guess."""
+    passes = {}
+    for attempt in dict.fromkeys([first, *attempts]):
+        if (own := _simulate(attempt, guess)) is None:
+            return []
+        passes[attempt] = own
+    return [passes[attempt] for attempt in attempts]
 
 
 def _simulate(attempt: Attempt, guess: _Guess) -> Pass | None:
@@ -157,22 +149,29 @@ def _simulate(attempt: Attempt, guess: _Guess) -> Pass | None:
     return own
 
 
-def _with_bare_output(attempts: Sequence[Attempt], forward: Forward) -> Forward:
-    """An answer that calls σ, but never on the last layer's z, leaves that z as it is or applies something else."""
-    deep = [(attempt, own) for attempt, own in zip(attempts, forward.passes) if attempt.problem.L > 1]
-    if not deep or not all(_skips_last(attempt, own) for attempt, own in deep):
-        return forward
-    problem = deep[0][0].problem
-    where = f"The forward pass first goes wrong at layer {problem.L} of {describe(problem.case)}."
-    passes = [Pass(own.z, own.a | {len(own.z): own.z[len(own.z)]}) for own in forward.passes]
-    finding = named("forward", "output_activation_missing", where, problem.L)
-    return Forward(passes, [*forward.findings, finding], output_is_bare=True)
+def _endings(attempts: Sequence[Attempt], forward: Forward) -> Iterator[Forward]:
+    """If the last z never goes through σ, it is left as it is, or some other function stands at the output."""
+    explained = any(finding.mistake in _WITHOUT_SIGMA for finding in forward.findings)
+    if explained or not all(_skips_last(attempt, own) for attempt, own in zip(attempts, forward.passes)):
+        yield forward
+        return
+    where, layer = _where(attempts[0], attempts[0].problem.L)
+    replaced = "output_activation_replaced" if layer else "hardcoded_activation"
+    endings = [("output_activation_missing", identity)]
+    endings += [(replaced, OPERATIONS[name]) for name in ("logistic", "softmax", "tanh", "relu")]
+    for mistake, function in endings:
+        passes = [Pass(z, a | {len(z): function(z[len(z)])}) for z, a in forward.passes]
+        yield Forward(passes, [*forward.findings, named("forward", mistake, where, layer)])
+    unknown = Finding("forward", f"{where} The last z never reaches `sigma`.", layer)
+    yield Forward(forward.passes, [*forward.findings, unknown], sure=False)
+
+
+_WITHOUT_SIGMA = ("hardcoded_activation", "forward_activation_missing", "sigma_prime_instead_of_sigma")
 
 
 def _skips_last(attempt: Attempt, own: Pass) -> bool:
     L = attempt.problem.L
-    called = among(own.z[L - 1], attempt.activated)
-    return called and attempt.problem.sigma[L] is not identity and not among(own.z[L], attempt.activated)
+    return attempt.problem.sigma[L] is not identity and not among(own.z[L], attempt.activated)
 
 
 def _as_passed(attempt: Attempt) -> Pass:

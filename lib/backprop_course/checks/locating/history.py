@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...arguments import Array
-from ..numerical import close, factor, vector
+from ..numerical import close, factor
 from ..report import Finding, named
 from .replay import Run, State
 
@@ -46,8 +46,7 @@ def _short_of(runs: Sequence[Run], orders: Sequence[tuple[int, ...]]) -> str | N
 
 def judge_losses(runs: Sequence[Run], paths: Sequence[Path | None], ends: Sequence[State]) -> Iterator[Finding]:
     """Against the student's own parameters: all along the path if it is known, or else at its two ends."""
-    recorded = [vector(run.call.result[2]) for run in runs]
-    losses = [got for got in recorded if got is not None and got.ndim == 1]
+    losses = [run.losses for run in runs if run.losses is not None and run.losses.ndim == 1]
     if len(losses) < len(runs):
         yield Finding("losses", "`losses` should be a list of numbers.")
         return
@@ -90,6 +89,7 @@ def _readings(run: Run, path: Path | None, end: State) -> dict[str, Array]:
         "losses_stale original": np.full(len(mean), mean[0]),
         "loss_misdefined absolute": np.abs(misses).sum(axis=2).mean(axis=1),
         "loss_misdefined signed": misses.sum(axis=2).mean(axis=1),
+        "loss_misdefined bare": np.array([(run.misses(path[t], bare=True) ** 2).sum(axis=1).mean() for t in marks]),
         "loss_misdefined root": np.sqrt(mean),
         "loss_misdefined norm": np.sqrt(each).mean(axis=1),
         "loss_misdefined squared mean": misses.mean(axis=(1, 2)) ** 2,

@@ -21,17 +21,25 @@ ByLayer = dict[int, Array | None]
 
 
 class Layout(NamedTuple):
-    """Where the two lists stand in the result (None for a list of pairs), and which of them run backwards."""
+    """Where the two lists stand in the result (None for a list of pairs), and which of them run backwards.
+
+    A list of the wrong length is kept to the last layer if `to_last`, and otherwise to the first.
+    """
 
     places: tuple[int, int] | None = (0, 1)
     backwards: tuple[bool, bool] = (False, False)
+    to_last: bool = True
 
 
 class Read(NamedTuple):
-    """For each result, its two lists by layer number, or None. `findings` are about the layout."""
+    """For each result, its two lists by layer number, or None. `findings` are about the layout.
+
+    `third` is the place in a result of three parts that the two lists leave.
+    """
 
     lists: list[tuple[ByLayer, ByLayer] | None]
     findings: list[Finding]
+    third: int = 2
 
 
 def read(results: Sequence[Any], shapes: Sequence[Shapes], wanted: str, parts: int = 2) -> Read:
@@ -39,12 +47,12 @@ def read(results: Sequence[Any], shapes: Sequence[Shapes], wanted: str, parts: i
     best, most = Layout(), -1.0
     whole = sum(len(first) + len(second) for first, second in shapes)
     for layout in _layouts():
-        score = sum(_score(_arranged(result, layout, shape), shape) for result, shape in zip(results, shapes))
-        if score > most and (most < 0 or score > 0.6 * whole):
+        score = sum(_score(_arranged(result, layout), shape, layout) for result, shape in zip(results, shapes))
+        if score > most and (layout[:2] == Layout()[:2] or score > 0.6 * whole):
             best, most = layout, score
-        if most >= 0.9 * whole:
+        if most >= 0.95 * whole:
             break
-    arranged = [_arranged(result, best, shape) for result, shape in zip(results, shapes)]
+    arranged = [_arranged(result, best) for result in results]
     if not most or None in arranged:
         odd = results[arranged.index(None) if None in arranged else 0]
         return Read(
@@ -52,9 +60,15 @@ def read(results: Sequence[Any], shapes: Sequence[Shapes], wanted: str, parts: i
             [named(INTERFACE, "wrong_structure", f"It should return {wanted}, but returns {sketch(odd)}.")],
         )
     lists = [
-        (_by_layer(pair[0], shape[0]), _by_layer(pair[1], shape[1])) for pair, shape in zip(arranged, shapes) if pair
+        (_by_layer(pair[0], shape[0], best), _by_layer(pair[1], shape[1], best))
+        for pair, shape in zip(arranged, shapes)
+        if pair
     ]
-    return Read(list(lists), list(_complaints(best, results, arranged, shapes, wanted, parts)))
+    return Read(
+        list(lists),
+        list(_complaints(best, results, arranged, shapes, wanted, parts)),
+        min({0, 1, 2} - set(best.places or ())),
+    )
 
 
 def read_parameters(results: Sequence[Any], problems: Sequence[Problem], wanted: str, parts: int = 2) -> Read:
@@ -92,7 +106,7 @@ def sketch(value: Any) -> str:
 def _layouts() -> Iterator[Layout]:
     orders = [(False, False), (True, True), (True, False), (False, True)]
     places = [(0, 1), (1, 0), None, *(pair for pair in permutations(range(3), 2) if 2 in pair)]
-    return (Layout(*both) for both in product(places, orders))
+    return (Layout(*choices) for choices in product(places, orders, (True, False)))
 
 
 def _items(value: Any) -> list[Any] | None:
@@ -101,7 +115,7 @@ def _items(value: Any) -> list[Any] | None:
     return list(value) if isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim) else None
 
 
-def _arranged(result: Any, layout: Layout, shapes: Shapes) -> tuple[list[Any], list[Any]] | None:
+def _arranged(result: Any, layout: Layout) -> tuple[list[Any], list[Any]] | None:
     parts = _items(result)
     if parts is None or isinstance(result, np.ndarray):
         return None
@@ -129,21 +143,16 @@ def _fits(value: Any, shape: tuple[int, ...]) -> float:
     return 1.0 if sorted(n for n in array.shape if n > 1) == sorted(n for n in shape if n > 1) else 0.01
 
 
-def _aligned(items: list[Any], shapes: list[tuple[int, ...]]) -> list[Any]:
-    """One item a layer. A list of another length is kept to whichever end fits better."""
-    L = len(shapes)
-    if len(items) == L:
-        return items
-    ends = [([None] * L + items)[-L:], (items + [None] * L)[:L]]
-    return max(ends, key=lambda end: sum(map(_fits, end, shapes)))
+def _aligned(items: list[Any], L: int, layout: Layout) -> list[Any]:
+    return ([None] * L + items)[-L:] if layout.to_last else (items + [None] * L)[:L]
 
 
-def _score(lists: tuple[list[Any], list[Any]] | None, shapes: Shapes) -> float:
-    return sum(sum(map(_fits, _aligned(items, wanted), wanted)) for items, wanted in zip(lists or (), shapes))
+def _score(lists: tuple[list[Any], list[Any]] | None, shapes: Shapes, layout: Layout) -> float:
+    return sum(sum(map(_fits, _aligned(items, len(like), layout), like)) for items, like in zip(lists or (), shapes))
 
 
-def _by_layer(items: list[Any], shapes: list[tuple[int, ...]]) -> ByLayer:
-    pairs = enumerate(zip(_aligned(items, shapes), shapes), start=1)
+def _by_layer(items: list[Any], shapes: list[tuple[int, ...]], layout: Layout) -> ByLayer:
+    pairs = enumerate(zip(_aligned(items, len(shapes), layout), shapes), start=1)
     return {l: vector(item) if len(shape) == 1 else numbers(item) for l, (item, shape) in pairs}
 
 

@@ -110,6 +110,7 @@ class Problem:
 
     def scene(self, l: int, own: Pass, **more: Any) -> Scene:
         given = {"W": self.W, "b": self.b, "x": self.x, "y": self.y, "σ": self.sigma, "σ′": self.slope}
+        given |= {"τ": self.case["tau"]} if "tau" in self.case else {}
         return Scene({**given, "z": {0: self.x} | own.z, "a": own.a, **more}, l, self.L)
 
     def counts(self, l: int) -> dict[str, int]:

@@ -37,13 +37,14 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """One call of a training loop. `start` has its first sample, and `end` is what it returned, end to end."""
+    """One call of a training loop. `start` has its first sample, and `end` the parameters that it returned, end to end."""
 
     call: Call
     start: Problem
     X: Array
     Y: Array
     end: Array
+    losses: Array | None
 
     @property
     def tau(self) -> float:
@@ -62,12 +63,12 @@ class Run:
         W, b = dict(enumerate(state.weights, start=1)), dict(enumerate(state.biases, start=1))
         return replace(self.start, W=W, b=b, x=self.X[i], y=self.Y[i if j is None else j])
 
-    def misses(self, state: State) -> Array:
-        """ŷ − y for every sample."""
-        A = self.X
+    def misses(self, state: State, bare: bool = False) -> Array:
+        """ŷ − y for every sample, or z^(L) − y if `bare`."""
+        A = Z = self.X
         for W, b, sigma in zip(state.weights, state.biases, self.start.sigma.values()):
-            A = sigma(A @ W.T + b)
-        return np.asarray(A - self.Y)
+            A = sigma(Z := A @ W.T + b)
+        return np.asarray((Z if bare else A) - self.Y)
 
     def ends_at(self, state: State) -> bool:
         start = self.first.values
@@ -104,7 +105,7 @@ def _any_target(run: Run, state: State, i: int) -> Iterator[State]:
 
 def _other_tau(run: Run, state: State, i: int) -> Iterator[State]:
     n, t = len(run.X), len(state.order)
-    for divisor in {n, t + 1, t // n + 1, run.epochs}:
+    for divisor in {n, t + 1, t // n + 1, run.epochs, *(decay ** -(t // n) for decay in (0.5, 0.9, 0.95, 0.99))}:
         yield State(*run.at(state, i).stepped(run.tau / divisor))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _SUBJECTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """One step's equation, and the student's values for it in the order in which they are computed."""
 
@@ -29,7 +30,7 @@ class Evidence:
     equation: Equation
     observations: Sequence[Observation]
 
-    @property
+    @cached_property
     def wrong(self) -> bool:
         return any(seen.wrong for seen in self.observations)
 
@@ -47,6 +48,11 @@ class Fault:
     evidence: Evidence
     changes: Explanation | None
 
+    @property
+    def firm(self) -> bool:
+        """Whether the changes give the student's very numbers, and not only their direction."""
+        return self.changes is not None and self.changes[0].mistake != "gradient_rescaled"
+
     def where(self) -> tuple[str, int | None]:
         """A sentence on the first wrong value, and its layer if the case is a network."""
         step = self.evidence.step
@@ -57,7 +63,7 @@ class Fault:
             f"{subject} first goes wrong at layer {layer} of {case}." if layer else f"{subject} is wrong for {case}."
         )
         if seen.got is None:
-            return f"{sentence} It is not an array of numbers.", layer
+            return f"{sentence} There is no array of numbers for it.", layer
         if seen.got.shape != seen.right.shape:
             return f"{sentence} It has shape {seen.got.shape}, not {seen.right.shape}.", layer
         if not np.isfinite(seen.got).all():
@@ -81,7 +87,7 @@ def blame(faults: Sequence[Fault]) -> Verdict:
             else:
                 first[change] = len(findings)
                 findings.append(named(step, change.mistake, f"{where} {change.seen}".strip(), layer))
-                where = "Besides that:"
+                where = "There is a second slip in the same place."
     return Verdict(findings, repeated=frozenset(repeated))
 
 

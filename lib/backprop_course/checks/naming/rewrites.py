@@ -113,10 +113,13 @@ _WRAPPERS = {
     "mean": Change("summed_over_nodes"),
     "first": Change("extra_function", "You seem to use the first entry of a vector for all its nodes."),
     "last": Change("extra_function", "You seem to use the last entry of a vector for all its nodes."),
+    "running sum": Change("accumulator_not_reset"),
+    "ones": Change("term_missing", "One factor seems to play no part."),
     "but first": Change("sum_cut_short"),
     "but last": Change("sum_cut_short"),
     "square": Change("extra_function", "You seem to square something.", loose=True),
     "relu": Change("extra_function", "You seem to set negative values to zero."),
+    "normalised": Change("normalised", loose=True),
     "reversed": Change("extra_function", "You seem to reverse the order of the nodes."),
 }
 

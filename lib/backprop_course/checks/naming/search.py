@@ -5,9 +5,11 @@ A name is given only when one rewrite, with at most one fitted constant, fits ev
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -54,26 +56,38 @@ class Observation:
 
 def explain(equation: Equation, observations: Sequence[Observation], pairs: bool = True) -> Explanation | None:
     """The fewest changes to the equation that account for the wrong observations, or None."""
-    wrong = [_Target(seen, seen.got) for seen in observations if seen.wrong and seen.got is not None]
-    if not wrong or any(not np.isfinite(target.got).all() for target in wrong):
-        return None
+    readable = [
+        _Target(seen, seen.got) for seen in observations if seen.got is not None and np.isfinite(seen.got).all()
+    ]
+    wrong = [target for target in readable if target.seen.wrong]
+    if not wrong:
+        absent = all(seen.got is None for seen in observations if seen.wrong)
+        return (Change("layer_skipped"),) if absent and readable and observations[0].scene.L > 1 else None
     # The first target sifts the candidates, so it should be one where every symbol exists and little is zero.
     wrong.sort(key=lambda t: (not t.square, not 1 < t.seen.scene.l < t.seen.scene.L, -np.count_nonzero(t.got)))
-    found = _best(equation, equation.singles, wrong) or _fitted(equation, wrong)
-    return found or (_best(equation, equation.pairs, wrong) if pairs else None) or _rescaled(wrong)
+    # The first or last layer often has a line of its own. A rewrite must hold wherever the same line would run.
+    places = {target.place for target in wrong}
+    right = [target for target in readable if not target.seen.wrong and target.place in places]
+    found = _best(equation, equation.singles, wrong, right) or _fitted(equation, wrong) or _misshapen(wrong)
+    return found or (_best(equation, equation.pairs, wrong, right) if pairs else None) or _rescaled(wrong)
 
 
 class _Target:
     def __init__(self, seen: Observation, got: Array) -> None:
         self.seen, self.got, self.square = seen, got, float(np.vdot(got, got))
+        self.place = (seen.scene.l == 1, min(seen.scene.L - seen.scene.l, 2))
 
     def ratio(self, term: Term) -> float | None:
-        """got ÷ the term's value: None if they are not in proportion, and NaN if this target cannot tell."""
+        """got ÷ the term's value: None if they are not in proportion, NaN if it is absent, and inf if both are 0."""
         value = self.seen.scene.value(term)
         if value is ABSENT:
             return np.nan
-        if not isinstance(value, np.ndarray) or value.shape != self.got.shape:
+        if not isinstance(value, (np.ndarray, np.floating)):
             return None
+        if value.shape != self.got.shape and (value := _reshaped(value, self.got)) is None:
+            return None
+        if not self.got.ndim:
+            value = np.asarray(value)
         if self.square <= self.seen.slack**2:
             return None if norm(value) > self.seen.slack else np.inf
         if np.vdot(self.got, value) ** 2 < 0.99 * self.square * np.vdot(value, value):  # most end here, and quickly
@@ -81,11 +95,22 @@ class _Target:
         return factor(self.got, value, self.seen.slack)
 
 
-def _best(equation: Equation, candidates: Sequence[Candidate], wrong: Sequence[_Target]) -> Explanation | None:
+def _reshaped(value: Any, got: Array) -> Array | None:
+    """A row or column is read as flat, and one number repeated for every node is that number."""
+    if got.ndim < 2 and value.size == got.size == max(value.shape, default=1):
+        return np.asarray(value).reshape(got.shape)
+    return np.full(got.shape, value.flat[0]) if got.size == 1 and value.size and not np.ptp(value) else None
+
+
+def _best(
+    equation: Equation, candidates: Sequence[Candidate], wrong: Sequence[_Target], right: Sequence[_Target]
+) -> Explanation | None:
     best: Explanation | None = None
     for term, changes in candidates:
         ratios = _ratios(term, wrong)
-        if ratios is None or (scale := _scale(equation, ratios, changes)) is None or not changes + scale:
+        if ratios is None or any(target.ratio(term) is None for target in right):
+            continue
+        if (scale := _scale(equation, ratios, changes)) is None or not changes + scale:
             continue
         if not scale or not changes:
             return changes + scale
@@ -101,9 +126,20 @@ def _ratios(term: Term, wrong: Sequence[_Target]) -> list[tuple[_Target, float]]
         if (ratio := target.ratio(term)) is None:
             return None
         absent += ratio != ratio
-        if np.isfinite(ratio):
+        if math.isfinite(ratio):
+            if ratios and not _related(*ratios[0], target, ratio):
+                return None
             ratios.append((target, ratio))
     return ratios if 2 * absent <= len(wrong) else None
+
+
+def _related(first: _Target, first_ratio: float, target: _Target, ratio: float) -> bool:
+    """Whether two factors could follow one rule. Any two lone numbers are in proportion, so this saves much time."""
+    counts = [size / target.seen.counts.get(name, size) for name, size in first.seen.counts.items() if size]
+    quotient = ratio / first_ratio
+    return any(
+        math.isclose(quotient, c, rel_tol=1e-3) or math.isclose(quotient * c, 1, rel_tol=1e-3) for c in (1, *counts)
+    )
 
 
 def _scale(equation: Equation, ratios: Sequence[tuple[_Target, float]], changes: Explanation) -> Explanation | None:
@@ -152,12 +188,12 @@ def _constant(c: float) -> Explanation:
 
 def _fitted(equation: Equation, wrong: Sequence[_Target]) -> Explanation | None:
     """Mistakes with a number of the student's own in them: a limit, a count of decimals, a coefficient."""
-    if any(target.got.shape != target.seen.right.shape for target in wrong):
+    if equation.otherwise or any(target.got.shape != target.seen.right.shape for target in wrong):
         return None
     got = np.concatenate([target.got.ravel() for target in wrong])
     right = np.concatenate([target.seen.right.ravel() for target in wrong])
     limit = np.abs(got).max()
-    if limit and close(got, np.clip(right, -limit, limit)):
+    if limit and np.sum(np.abs(got) == limit) > 1 and close(got, np.clip(right, -limit, limit)):
         return (Change("gradient_clipped"),)
     if limit and any(np.abs(got - np.round(right, decimals)).max() < 1e-9 for decimals in range(7)):
         return (Change("gradient_rounded"),)
@@ -179,6 +215,15 @@ def _mixtures(equation: Equation, wrong: Sequence[_Target], got: Array, right: A
                 yield (Change("extra_term", "The parameters themselves seem to be added in."),)
             elif abs(c) > TOLERANCE:
                 yield (Change(name), *_constant(c))
+
+
+def _misshapen(wrong: Sequence[_Target]) -> Explanation | None:
+    if all(1 in t.seen.right.shape and close(t.got.ravel(), t.seen.right.ravel()) for t in wrong):
+        return (Change("width_one_axis_lost"),)
+    widths = {len(t.seen.right) for t in wrong if t.seen.right.ndim == 1}
+    if len(widths) > 2 and all(t.got.shape == 2 * t.seen.right.shape for t in wrong):
+        return (Change("broadcast_column_vs_flat"),)
+    return None
 
 
 def _rescaled(wrong: Sequence[_Target]) -> Explanation | None:

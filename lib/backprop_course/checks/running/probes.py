@@ -1,5 +1,6 @@
 """Experiments on an answer, for what its values alone cannot show."""
 
+import dis
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from types import FunctionType
@@ -10,7 +11,7 @@ import numpy as np
 from ...arguments import Array
 from ..numerical import close, flat, leaves, mapped, numbers, same
 from .operations import Operation
-from .student import Call, Case, Student
+from .student import Call, Case, Student, emptied
 
 SIGMA_NAMES, SLOPE_NAMES = ("sigma", "sigmas"), ("sigma_prime", "sigma_primes")
 
@@ -71,9 +72,17 @@ def memory(function: Callable[..., Any]) -> list[Any]:
     return found
 
 
-def keeps_state(student: Student, call: Call) -> bool:
+def outside_data(function: Callable[..., Any]) -> list[str]:
+    """The notebook's variables that hold numbers and that the function reads."""
+    if not isinstance(function, FunctionType):
+        return []
+    read = [i.argval for i in dis.get_instructions(function) if i.opname == "LOAD_GLOBAL"]
+    return [name for name in dict.fromkeys(read) if flat(function.__globals__.get(name)).size]
+
+
+def keeps_state(student: Student, calls: Sequence[Call]) -> bool:
     """Whether the same arguments give another result the next time, or other arguments give the remembered one."""
-    second = student.run(call.case)
+    call, second = calls[0], student.run(calls[0].case)
     if bool(second.crash) != bool(call.crash):
         return True
     if not same(second.result, call.result):
@@ -83,28 +92,21 @@ def keeps_state(student: Student, call: Call) -> bool:
             return True
         return bool(np.abs(then - first).max() > 1e-9) and close(last - then, then - first)
     kept = memory(student.function)
-    if not kept or call.crash:
+    if not kept:
         return False
     size = sum(1 for _ in leaves(kept))
     twin = student.run(nudged(dict(call.case)))
-    if same(twin.result, call.result):
-        return len(set(flat(call.result))) > 2
+    if same(twin.result, call.result) and len(set(flat(call.result))) > 2:
+        return _depends_on(student, twin, kept)
     # A store that grows with each call, read from its start, gives an earlier call's values.
-    return sum(1 for _ in leaves(kept)) > size and _depends_on(student, call, kept)
+    return sum(1 for _ in leaves(kept)) > size and any(_depends_on(student, other, kept) for other in calls[:3])
 
 
 def _depends_on(student: Student, call: Call, kept: list[Any]) -> bool:
-    """Whether the result is another when the answer's lists and dicts start empty. They are put back afterwards."""
-    stores = [(store, store.copy()) for store in kept if isinstance(store, (list, dict))]
-    for store, _ in stores:
-        store.clear()
-    try:
+    """Whether the result is another when the answer's lists and dicts start empty."""
+    with emptied(kept):
         fresh = student.run(call.case)
-    finally:
-        for store, contents in stores:
-            store.clear()
-            store.extend(contents) if isinstance(store, list) else store.update(contents)
-    return not fresh.crash and not same(fresh.result, call.result)
+    return not fresh.crash and (bool(call.crash) or not same(fresh.result, call.result))
 
 
 def uses_finite_differences(student: Student, calls: Sequence[Call]) -> bool:
@@ -118,6 +120,15 @@ def uses_finite_differences(student: Student, calls: Sequence[Call]) -> bool:
     if all(any(_crowded(_totals(values), 1e-3) for values in call.returned_inside.values()) for call in calls):
         return True
     return all(any(map(_cancels, operations(student, call.case))) for call in calls[:2])
+
+
+def is_noisy(student: Student) -> bool:
+    """Whether a function of z jitters between points a hair apart, as a difference quotient's rounding makes it do.
+
+    A formula is smooth there to the last few bits, and one worked in float32 is constant.
+    """
+    values = flat(student.run({"z": 0.77 + 1.37e-11 * np.arange(40)}).result)
+    return len(values) == 40 and bool(np.mean(np.abs(np.diff(values, 2)) > 5e-14 * (1 + np.abs(values[0]))) > 0.25)
 
 
 def _totals(values: list[Any]) -> Array:

@@ -9,7 +9,7 @@ import io
 import random
 import warnings
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator, Mapping, ValuesView
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, ValuesView
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,7 +27,7 @@ from .tracing import Endless, Tracer, Trusted
 
 Case: TypeAlias = Mapping[str, Any]  # an answer's arguments by name, in the order in which it takes them
 
-_MOST_LINES = 400_000  # a hundred times what backprop in plain Python loops needs on the largest case
+_MOST_LINES = 150_000  # ten times what a training loop written in plain Python needs on the largest case
 _MOST_PRINTED = 1500
 
 
@@ -77,12 +77,30 @@ def isolated(seed: int) -> Iterator[None]:
         random.setstate(python_state)
 
 
+@contextmanager
+def emptied(stores: Sequence[Any]) -> Iterator[None]:
+    """Empty these lists, dicts and sets and zero these arrays, and put their contents back afterwards."""
+    kept = [(store, store.copy()) for store in stores if not isinstance(store, np.ndarray) or store.flags.writeable]
+    for store, _ in kept:
+        store.fill(0) if isinstance(store, np.ndarray) else store.clear()
+    try:
+        yield
+    finally:
+        for store, contents in reversed(kept):
+            if isinstance(store, (list, np.ndarray)):
+                store[... if isinstance(store, np.ndarray) else slice(None)] = contents  # type: ignore[index]
+            else:
+                store.clear()
+                store.update(contents)
+
+
 class Student:
     """An answer. `student(*args)` gives its result, and ends the diagnosis if it crashes."""
 
     def __init__(self, function: Callable[..., Any], may_call: Collection[str]) -> None:
         self.function, self.may_call = function, may_call
         self.calls: list[Call] = []
+        self.forgets: list[Any] = []  # the answer's own lists, dicts and arrays that each call is to find empty
 
     def __call__(self, *args: Any) -> Any:
         names = [*_parameters(self.function), *(f"argument {i + 1}" for i in range(len(args)))]
@@ -98,7 +116,7 @@ class Student:
         tracer, printed = Tracer(_MOST_LINES, self.may_call), _Printed()
         result, crash = None, None
         try:
-            with redirect_stdout(printed), redirect_stderr(printed):
+            with redirect_stdout(printed), redirect_stderr(printed), emptied(self.forgets):
                 result = tracer.run(lambda: _settled(self.function(*lent.values())))
         except (Exception, SystemExit, Endless) as error:
             crash = Crash.of(error)
@@ -138,16 +156,18 @@ def _lend(seen: list[Any], log: list[Operation] | None, value: Any) -> Any:
     return Trusted(value, seen) if inspect.isroutine(value) or isinstance(value, (np.ufunc, partial)) else value
 
 
-def _settled(result: Any, depth: int = 0) -> Any:
+def _settled(result: Any, depth: int = 6) -> Any:
     """The result with its iterators run out and its arrays copied, so that later calls cannot alter it."""
     if isinstance(result, np.ndarray):
         return np.array(result)
-    if depth < 4 and isinstance(result, dict):
-        return {key: _settled(item, depth + 1) for key, item in result.items()}
-    if depth < 4 and isinstance(result, (list, tuple, Iterator, deque, ValuesView)):
-        items = [_settled(item, depth + 1) for item in islice(result, 100_000)]
-        return tuple(items) if isinstance(result, tuple) else items
-    return result
+    if not isinstance(result, (dict, list, tuple, Iterator, deque, ValuesView)):
+        return result
+    if not depth:
+        return None
+    if isinstance(result, dict):
+        return {key: _settled(item, depth - 1) for key, item in result.items()}
+    items = [_settled(item, depth - 1) for item in islice(result, 100_000)]
+    return tuple(items) if isinstance(result, tuple) else items
 
 
 def _differs(lent: Any, original: Any) -> bool:

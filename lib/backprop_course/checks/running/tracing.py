@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import sys
 from collections import defaultdict
@@ -91,7 +92,7 @@ class Trusted:
             if self.seen is None or not args:
                 return self.function(*args, **kwargs)
             first = args[0]
-            self.seen.append(np.array(first) if isinstance(first, np.ndarray) else numerical.mapped(lambda v: v, first))
+            self.seen.append(np.array(first) if isinstance(first, np.ndarray) else copy.copy(first))
             if isinstance(first, Watched):
                 return first.like(self.function(np.asarray(first), *args[1:], **kwargs))
             return self.function(*args, **kwargs)

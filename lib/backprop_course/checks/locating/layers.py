@@ -1,0 +1,89 @@
+"""Mistakes in the loop over layers, not in any equation: a layer skipped, the wrong direction, freezing ignored."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arguments import Array
+from .. import draw
+from ..exercise import describe
+from ..numerical import close, factor
+from ..report import Finding, named
+from .attempt import Attempt, among
+from .problem import Problem
+
+# The layers that a wrong loop visits, in order, and what is seen of it.
+_VISITS: list[tuple[str, Callable[[int], range], str]] = [
+    ("loop_direction", lambda L: range(1, L + 1), "Your backward pass seems to begin at the first layer"),
+    ("layer_skipped", lambda L: range(L - 1, 0, -1), "Your backward pass seems to leave out the last layer"),
+]
+
+
+class Gaps(NamedTuple):
+    """The `layers` whose gradients say nothing about any equation, and why."""
+
+    layers: set[tuple[Attempt, int]]
+    findings: list[Finding]
+
+
+def misordered(attempts: Sequence[Attempt]) -> Finding | None:
+    """A loop that does the right things to the wrong layers. It can run only where the layers are equally wide."""
+    square = [a for a in attempts if a.problem.L > 1 and len({W.shape for W in a.problem.W.values()}) == 1]
+    for mistake, visit, seen in _VISITS if square else ():
+        if all(_returns_all(attempt, list(_deltas(attempt.problem, visit(attempt.problem.L)))) for attempt in square):
+            return named("hidden_delta", mistake, f"{seen} of {describe(square[0].call.case)}.")
+    return None
+
+
+def _deltas(problem: Problem, visited: range) -> Iterator[Array]:
+    incoming = problem.loss_slope(problem.true_pass)
+    for l in visited:
+        yield (delta := incoming * problem.slope[l](problem.true_pass.z[l]))
+        incoming = problem.W[l].T @ delta
+
+
+def _returns_all(attempt: Attempt, deltas: list[Array]) -> bool:
+    returned = [grad for grad in attempt.grad_b.values() if grad is not None]
+    return not attempt.right and all(any(factor(grad, delta) for grad in returned) for delta in deltas)
+
+
+def gaps_in(attempts: Sequence[Attempt]) -> Gaps:
+    """Layers that get no gradient though they should, and frozen layers that get one."""
+    blank = [(a, l) for a in attempts for l in a.problem.backwards if l not in a.problem.frozen and _is_blank(a, l)]
+    thawed = [(a, l) for a in attempts for l in sorted(a.problem.frozen) if not _is_zero(a, l)]
+    if thawed:
+        attempt, l = thawed[0]
+        where = f"Layer {l} of {describe(attempt.call.case)} is frozen, but its gradients are not arrays of zeros."
+        return Gaps(set(blank), [named("frozen", "frozen_ignored", where, l)])
+    telling = [(a, l) for a, l in blank if not _may_vanish(a.problem, l)]
+    if len({a for a, _ in telling}) < 2 or len(blank) == sum(a.problem.L - len(a.problem.frozen) for a in attempts):
+        return Gaps(set(), [])
+    attempt, l = telling[0]
+    where = f"Layer {l} of {describe(attempt.call.case)} gets no gradient."
+    if all(a.problem.frozen for a, _ in telling):
+        return Gaps(set(blank), [named("frozen", "frozen_blocks_delta", where, l)])
+    # A loop that runs forwards does visit those layers, but finds zeros where the next δ should be.
+    visited = all(among(a.problem.true_pass.z[k], a.sloped) for a, k in telling)
+    forwards = visited and set(blank) == {(a, k) for a in attempts for k in range(1, a.problem.L - 1)}
+    step = "hidden_delta" if l < attempt.problem.L else "weight_gradient"
+    return Gaps(set(blank), [named(step, "loop_direction" if forwards else "layer_skipped", where, l)])
+
+
+def _may_vanish(problem: Problem, l: int) -> bool:
+    """Under ReLU or a linear σ, or past a layer of one node, a wrong equation can give zeros by itself."""
+    return draw.name_of(problem.sigma[l]) in ("relu", "linear") or any(len(b) == 1 for b in problem.b.values())
+
+
+def _is_zero(attempt: Attempt, l: int) -> bool:
+    W, b = attempt.problem.W[l], attempt.problem.b[l]
+    return close(attempt.grad_W[l], np.zeros(W.shape)) and close(attempt.grad_b[l], np.zeros(b.shape))
+
+
+def _is_blank(attempt: Attempt, l: int) -> bool:
+    """Whether both gradients are still what a list of them starts as: None, zeros or a copy of the parameters."""
+
+    def untouched(grad: Array | None, parameter: Array) -> bool:
+        return grad is None or not grad.any() or close(grad, parameter)
+
+    return untouched(attempt.grad_W[l], attempt.problem.W[l]) and untouched(attempt.grad_b[l], attempt.problem.b[l])
