@@ -15,7 +15,8 @@ OVERFLOW = """() => {
     const faults = x || y || width !== innerWidth || height !== innerHeight ? ["the slide is not the screen"] : [];
     for (const cell of document.querySelectorAll(".jp-deck-mod-onscreen")) {
         const room = cell.getBoundingClientRect();
-        for (const node of [cell, ...cell.querySelectorAll("[display] > mjx-math, img, table, pre, .cm-line, .bp-widget")]) {
+        const parts = cell.querySelectorAll("[display] > mjx-math, img, table, pre, .cm-line, .bp-widget");
+        for (const node of [cell, ...parts]) {
             const box = node.getBoundingClientRect();
             const outside = box.left < 0 || box.top < 0 || box.right > Math.min(innerWidth, room.right + 1)
                 || box.bottom > Math.min(innerHeight, room.bottom + 1);
@@ -100,7 +101,7 @@ class Slides:
                 if (cell.model.type === "markdown") return cell.node.innerText && !cell.node.innerText.includes("$");
                 if (cell.model.getMetadata("tags").includes("typed")) return true;
                 const pictures = [...cell.node.querySelectorAll("img")].filter(img => img.offsetHeight);
-                const drawn = !cell.node.querySelector(".bp-still") || cell.node.querySelector(".bp-widget .bp-picture");
+                const drawn = !cell.node.querySelector(".bp-still") || cell.node.querySelector(".bp-picture");
                 return cell.model.executionCount && drawn && pictures.every(img => img.naturalWidth);
             }})"""
         )

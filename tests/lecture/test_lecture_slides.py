@@ -137,6 +137,22 @@ def test_the_mistakes_on_purpose_are_explained_within_the_slide(slides, master):
         slides.shows(f"{cell.id}-check", "passed")
 
 
+def test_broken_code_gets_no_tick_and_endless_code_gives_way(slides):
+    slides.go("forward")
+    slides.press("Alt+f")
+    slides.shows("forward-check", "passed")
+    slides.retype("def forward(weights, bia")
+    slides.press("PageDown")
+    slides.shows("forward", "SyntaxError")
+    expect(slides.cell("forward-check")).not_to_contain_text("passed")
+
+    slides.retype("print('started', flush=True)\nwhile True:\n    pass")
+    slides.press("Shift+Enter")
+    slides.cell("forward").locator(".jp-OutputArea-output", has_text="started").wait_for()
+    slides.press("Alt+f")
+    slides.shows("forward-check", "passed")
+
+
 def test_stray_keys_and_run_all_change_no_cell(slides):
     before = [(name, cell["cell_type"], cell["source"]) for name, cell in slides.cells().items()]
     for name in ("sgd", "neuron-figure", "code-forward"):
@@ -144,6 +160,10 @@ def test_stray_keys_and_run_all_change_no_cell(slides):
         slides.press(*"ddxmyrab100vz", "Shift+M", "Enter", "Control+Backspace", "Control+Shift+ArrowDown")
         slides.page.mouse.dblclick(640, 60)
         slides.page.mouse.click(640, 200)  # where a step that is yet to be shown may lie
+        slides.page.mouse.click(640, 690)
+        slides.page.mouse.click(640, 40, button="right")
+        slides.page.locator(".lm-Menu-item", has_text="Catch Up to Here").wait_for()
+        slides.press("Escape")
         assert slides.here == name
     slides.lab.run_all()
     cells = slides.cells()
@@ -172,7 +192,7 @@ def test_the_speakers_window_follows_the_short_version(slides, master):
 
 def test_after_a_rehearsal_a_rebuild_keeps_what_was_typed(lab, master):
     live = lab.folder / LIVE
-    fresh, prompt = live.read_bytes(), None
+    fresh = live.read_bytes()
     try:
         slides = Slides(lab)
         slides.go("logistic_prime")

@@ -39,6 +39,13 @@ export function onKey(lecture, event) {
   if (/^\p{L}$/u.test(key) && isUntouched(lecture.typed)) lecture.edit(); // and the letter lands in the editor
 }
 
+/** A click on empty space would go to the nearest editor, and so reveal a cell before its time. */
+export function onMouse(lecture, event) {
+  if (!lecture.notebook.node.contains(event.target) || event.target.closest(".jp-Cell")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** Whether JupyterLab would take this key to the cell above or below. */
 function leavesEditor(editor, key) {
   if (document.querySelector(".jp-Completer:not(.lm-mod-hidden)")) return false;

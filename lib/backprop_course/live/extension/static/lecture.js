@@ -13,7 +13,7 @@ export class Lecture {
     this.notebook = panel.content;
     this.runner = new Runner(panel);
     this.say = say;
-    // By default JupyterLab draws only the cells near the scroll position, which slides don't have.
+    // By default JupyterLab puts off drawing the cells far from the scroll position, which leaves slides blank.
     this.notebook.notebookConfig = { ...this.notebook.notebookConfig, windowingMode: "none" };
     this.notebook.activeCellChanged.connect(() => this.refresh());
     this.#saveWhileTyping();
@@ -63,26 +63,29 @@ export class Lecture {
     this.show(cell);
     if (cells.isUntouched(cell)) {
       const { prompt } = cells.hidden(cell);
-      const text = prompt.endsWith("...") ? prompt.slice(0, -"...".length) : `${prompt}\n`;
+      const text = prompt.endsWith("...") ? prompt : `${prompt}\n`;
       cell.model.sharedModel.setSource(text);
-      cell.editor.setCursorPosition(cell.editor.getPositionAt(text.length));
+      const [start, end] = [text.search(/(\.\.\.)?$/), text.length].map((at) => cell.editor.getPositionAt(at));
+      cell.editor.setSelection({ start, end });
     }
     this.notebook.mode = "edit";
     cell.editor.focus();
   }
 
-  /** Run a cell and, if it raised nothing, reveal its check. */
+  /** Run a cell and, if it raised nothing, reveal and run its check. Gives true if all went well. */
   async run(cell) {
-    if ((await this.runner.run(cell)) && cells.checkOf(cell)) {
-      if (cells.currentSlide(this.notebook).includes(cell)) this.show(cells.checkOf(cell));
-      if (!isPresenting()) await this.runner.refresh();
-    }
+    const [ok, check] = [await this.runner.run(cell), cells.checkOf(cell)];
+    if (!ok || !check || !cells.currentSlide(this.notebook).includes(cell)) return ok;
+    const passed = this.runner.run(check);
+    this.show(check);
+    return passed;
   }
 
   async fill() {
     const cell = this.typed;
     if (cells.replace(cell, cells.hidden(cell).answer)) this.say("Filled in. Alt+Z brings back what you typed.");
-    await this.run(cell);
+    await this.runner.interrupt();
+    if (!(await this.run(cell))) this.say("This needs an earlier cell that is missing or wrong. Alt+C catches up.");
   }
 
   bringBack() {
@@ -93,6 +96,7 @@ export class Lecture {
   }
 
   async catchUp() {
+    await this.runner.interrupt();
     const replaced = (await this.runner.catchUp()).map((cell) => cell.model.id).join(", ");
     this.say(replaced ? `Caught up. Replaced: ${replaced}. There, Alt+Z brings back what you typed.` : "Caught up.");
   }

@@ -37,11 +37,11 @@ export async function openNotes(lecture) {
 
   const follow = () => {
     const current = sections.get(currentSlide(lecture.notebook)[0]);
-    if (!current || current.classList.contains("current")) return;
+    if (!current) return;
     for (const section of sections.values()) section.classList.toggle("current", section === current);
     current.scrollIntoView();
   };
-  page.head.querySelector("link").onload = follow;
+  page.head.querySelector("link").onload = popup.onresize = follow;
   lecture.notebook.activeCellChanged.connect(follow);
   // A clicker sends its keys to whichever window is in front.
   page.onkeydown = (event) => {

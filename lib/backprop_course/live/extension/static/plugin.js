@@ -1,6 +1,6 @@
 // Adds the lecturer's commands, keys and styles to JupyterLab. They act only while a lecture notebook is in front.
 import { hidden } from "./cells.js";
-import { onKey } from "./keys.js";
+import { onKey, onMouse } from "./keys.js";
 import { isLecture, isPresenting, Lecture } from "./lecture.js";
 import { openNotes } from "./notes.js";
 
@@ -29,13 +29,16 @@ function activate(app) {
   async function onFrontChanged() {
     const panel = app.shell.currentWidget;
     await panel?.context?.ready;
+    await new Promise(requestAnimationFrame); // JupyterLab takes a frame to lay out the cells that it has loaded
     if (isLecture(panel) && !lectures.has(panel)) lectures.set(panel, new Lecture(panel, say));
     document.body.classList.toggle("bp-lecture", Boolean(current()));
     current()?.refresh();
   }
   app.shell.currentChanged.connect(onFrontChanged);
   new MutationObserver(onFrontChanged).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
-  window.addEventListener("keydown", (event) => current() && isPresenting() && onKey(current(), event), true);
+  for (const [type, handle] of Object.entries({ keydown: onKey, mousedown: onMouse })) {
+    window.addEventListener(type, (event) => current() && isPresenting() && handle(current(), event), true);
+  }
 
   for (const [name, { label, keys, act, when = () => true, toggled }] of Object.entries(commandsFor(app))) {
     const command = `backprop-course:${name}`;

@@ -24,6 +24,12 @@ export class Runner {
     return this.#inTurn(() => this.#run(cell));
   }
 
+  /** Stop typed code that is still running, since it may never end. */
+  async interrupt() {
+    const running = this.notebook.widgets.some((cell) => isTyped(cell) && cell.hasClass("bp-running"));
+    if (running) await this.session.session.kernel.interrupt();
+  }
+
   /** Leave every typed cell above the active one run and right. Gives the cells whose code had to give way. */
   catchUp() {
     const above = this.notebook.widgets.slice(0, this.notebook.activeCellIndex).filter(isTyped);
@@ -61,7 +67,9 @@ export class Runner {
   async #refresh() {
     for (const cell of revealed(this.notebook).filter(isCode)) {
       const beingTyped = isTyped(cell) && cell === this.notebook.activeCell;
-      if (!beingTyped && !this.#isFresh(cell)) await this.#run(cell);
+      if (beingTyped || this.#isFresh(cell)) continue;
+      // After an error, the check would judge an earlier definition, not the code on show.
+      if (!(await this.#run(cell)) && isTyped(cell)) return checkOf(cell)?.model.clearExecution();
     }
   }
 
@@ -70,9 +78,12 @@ export class Runner {
       // Any check or figure may depend on it.
       for (const other of this.#ran.keys()) if (!isTyped(other) && !hasTag(other, "setup")) this.#ran.delete(other);
     }
-    this.#ran.set(cell, source(cell));
-    const reply = await cell.constructor.execute(cell, this.session);
+    const text = source(cell);
+    this.#ran.delete(cell);
+    cell.addClass("bp-running");
+    const reply = await cell.constructor.execute(cell, this.session).finally(() => cell.removeClass("bp-running"));
     const ok = reply?.content.status === "ok";
+    if (ok || hasTag(cell, "check")) this.#ran.set(cell, text); // a check that fails has done its job
     cell.toggleClass("bp-failed", !ok);
     return ok;
   }
