@@ -18,7 +18,17 @@ from backprop_course.checks.exercises.neuron_variants import unscaled_data
 from backprop_course.checks.numerical import numerical_gradient
 from tests.assignments import recordings
 from tests.assignments.answers import ANSWERS
-from tests.assignments.marking import ASSIGNMENTS, HIDDEN, answer_cells, blank, exercise_of, is_test, master, variables
+from tests.assignments.marking import (
+    ASSIGNMENTS,
+    HIDDEN,
+    answer_cells,
+    blank,
+    exercise_of,
+    is_test,
+    master,
+    points,
+    variables,
+)
 from tests.support.course import ROOT
 
 each_assignment = pytest.mark.parametrize("ps", ASSIGNMENTS)
@@ -43,9 +53,9 @@ def test_these_are_all_the_masters():
 @each_assignment
 def test_each_task_states_its_points_and_they_make_100(ps):
     assert all_points(ps).total() == 100
-    for number, (exercise, points) in enumerate(all_points(ps).items(), start=1):
+    for number, (exercise, worth) in enumerate(all_points(ps).items(), start=1):
         task = cell_source(ps, f"{exercise}-task")
-        assert re.match(rf"#+ {number}\. .* \({points} points[,)]", task)
+        assert re.match(rf"#+ {number}\. .* \({worth} points[,)]", task)
         assert "](../../notebooks/" in task
 
 
@@ -74,7 +84,9 @@ def test_the_instructors_page_has_every_exercise_with_its_points(ps):
     page = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
     section = page.partition(f"## `{ps}`")[2].partition("\n## ")[0]
     rows = re.findall(r"^\| `(\w+)` \| (\d+) \| (\w+)", section, re.MULTILINE)
-    assert {name: int(points) for name, points, _ in rows} == all_points(ps)
+    assert {name: int(worth) for name, worth, _ in rows} == all_points(ps)
+    automatic, practice = points(ps).total(), sum(int(worth) for _, worth, kind in rows if kind == "practice")
+    assert f"| {automatic} | {100 - automatic} | {practice} | {100 - practice} |" in re.search(f"`{ps}` .*", page)[0]
     assert {name for name, answers in ANSWERS[ps].items() if answers.pasted} <= {
         name for name, _, kind in rows if kind == "understanding"
     }
@@ -154,7 +166,9 @@ def test_the_suspects_are_printed_as_they_are():
     prose = "\n".join(cell.source for cell in master("ps3_debugging").cells)
     functions = [function for _, function in inspect.getmembers(suspects, inspect.isfunction)]
     assert len(functions) == 8
-    assert all(inspect.getsource(function) in prose for function in functions)
+    for function in functions:  # but for their type annotations
+        body = inspect.getsource(function).partition(":\n")[2]
+        assert f"def {function.__name__}({', '.join(inspect.signature(function).parameters)}):\n{body}" in prose
 
 
 def test_the_example_of_a_gradient_check_runs_and_the_authors_case_passes_it():

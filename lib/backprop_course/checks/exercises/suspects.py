@@ -31,7 +31,7 @@ def rows_gradients(
 
 
 def stack_loss(layers: list[Array], x: Array, y: Array, sigma: Function) -> float:
-    """Each layer is one matrix, whose last column is the bias. The last layer has no activation."""
+    """A layer is one matrix, whose last column is the bias. The last layer has no σ."""
     for layer in layers[:-1]:
         x = sigma(layer @ np.append(x, 1))
     return float(np.sum((layers[-1] @ np.append(x, 1) - y) ** 2))
@@ -52,7 +52,7 @@ def stack_gradients(layers: list[Array], x: Array, y: Array, sigma: Function, si
 
 
 def words_loss(table: Array, v: Array, words: list[int], y: float, sigma: Function) -> float:
-    """Row i of table is the vector for word number i. A sentence is a list of word numbers, and y is its score."""
+    """Row i of table is word i's vector. words lists a sentence's words by number."""
     meaning = table[words].mean(axis=0)
     return float((sigma(meaning @ v) - y) ** 2)
 
@@ -68,7 +68,7 @@ def words_gradients(
 
 
 def packed_loss(theta: Array, x: Array, y: float, sigma: Function) -> float:
-    """theta is flat. Each hidden node has p + 1 entries in it: p weights in, and then one weight out."""
+    """theta is flat. Each hidden node has p + 1 entries: p weights in, then one out."""
     nodes = theta.reshape(-1, len(x) + 1)
     hidden = sigma(np.clip(nodes[:, :-1] @ x, -10, 10))
     return float((nodes[:, -1] @ hidden - y) ** 2)
