@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments import Array
 from .display import announce
 from .numerical import leaves, numbers, vector
-from .report import Finding, Report, listed
+from .report import Finding, Report, quoted
 from .running.student import Refusal, Student, isolated
 
 Form: TypeAlias = tuple[int, ...] | Collection[str]  # a shape, or the choices
@@ -67,8 +67,8 @@ def _report(
 ) -> Report:
     try:
         if callable(answer):
-            with isolated(seed):
-                answer = Student(answer, {"activations"})()
+            with isolated():
+                answer = Student(answer, {"activations"}, seed)()
         if all(leaf is None or leaf is ... for leaf in leaves(answer)):
             raise Refusal(Finding(step, "Fill in your answer, run its cell, then run this check again."), False)
     except Refusal as refusal:
@@ -84,7 +84,7 @@ def _faults(answer: Any, wanted: Any, fault: Callable[[Any, Any], str | None]) -
         if problem := fault(answer, wanted):
             yield f"Your answer {problem}."
     elif not isinstance(answer, Mapping):
-        yield f"Your answer should be a dict with {listed(f'`{key}`' for key in wanted)}."
+        yield f"Your answer should be a dict with {quoted(wanted)}."
     else:
         for key in wanted:
             blank = answer.get(key) is None or answer[key] is ...

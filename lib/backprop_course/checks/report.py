@@ -35,6 +35,10 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def quoted(names: Iterable[str]) -> str:
+    return listed(f"`{name}`" for name in names)
+
+
 @dataclass(frozen=True)
 class Finding:
     """One thing that is wrong. `mistake` is a key of MISTAKES, or None if it is located but not recognised.

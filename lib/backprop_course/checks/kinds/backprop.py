@@ -11,15 +11,14 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw, lessons
-from ..exercise import ByCases, by_name, crashed, describe, parameters, with_crash
+from ..exercise import by_name, parameters
 from ..lessons import Lesson
-from ..locating import backward, crashes, layout
-from ..locating.attempt import Attempt
-from ..locating.forward import first_astray
+from ..locating import backward, gradients
 from ..locating.problem import Loss, Problem, problem_of
 from ..numerical import numerical_gradient
-from ..report import INTERFACE, Finding, Verdict, named
+from ..report import Verdict
 from ..running.student import Call, Case, Student
+from .by_cases import ByCases
 
 # Unequal widths show a wrong shape. Equal widths let it run on, and show which mistake it was.
 NETWORKS = (
@@ -67,7 +66,6 @@ class Backprop(ByCases):
 
     follows_through: ClassVar[bool] = True
     sections: ClassVar[dict[str, Lesson]] = lessons.NETWORK
-    returns: ClassVar[str] = "two lists, `grad_weights, grad_biases`"
 
     def own_steps(self) -> Sequence[str]:
         return (*backward.STEPS, *(["frozen"] if self.frozen else []))
@@ -128,94 +126,29 @@ class Backprop(ByCases):
 
     def _penalties(self, case: Case, problem: Problem) -> dict[str, Any]:
         assert self.penalty
-        penalty, gradients = self.penalty, {}
+        penalty, found = self.penalty, {}
         for field, names, shapes in (
             ("penalty_W", ("weights", "w"), problem.W),
             ("penalty_b", ("biases", "b"), problem.b),
         ):
             name = names[names[0] not in case]
-            gradients[field] = {l: np.zeros(array.shape) for l, array in shapes.items()}
+            found[field] = {l: np.zeros(array.shape) for l, array in shapes.items()}
             if name in parameters(penalty):
                 slopes = numerical_gradient(lambda v, name=name: by_name(penalty, {**case, name: v}), case[name], 1e-4)  # type: ignore[misc]
                 slopes = slopes if isinstance(slopes, list) else [slopes]
-                gradients[field] = {l: slope.reshape(shapes[l].shape) for l, slope in zip(shapes, slopes)}
-        return gradients
+                found[field] = {l: slope.reshape(shapes[l].shape) for l, slope in zip(shapes, slopes)}
+        return found
 
     def expected(self, case: Case) -> Any:
         return self.problem(case).truth
 
-    def read(self, calls: Sequence[Call], problems: Sequence[Problem]) -> layout.Read:
-        return layout.read_parameters([call.result for call in calls], problems, self.returns)
-
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
-        problems = [self.problem(call.case) for call in calls]
-        lists, findings, _ = self.read(calls, problems)
-        attempts = [Attempt(problem, call, *pair) for problem, call, pair in zip(problems, calls, lists) if pair]
-        if not attempts:
-            return Verdict(findings, frozenset(self.own_steps()), void=True)
-        verdict = self.follow(student, attempts)
-        if any(finding.mistake == "depth_hardcoded" for finding in verdict.findings):
-            return verdict
-        unnamed = {finding.step for finding in verdict.findings if finding.mistake is None}
-        if unnamed == {"weight_gradient"} and any(finding.mistake == "lists_reversed" for finding in findings):
-            # δs in the wrong order meet the wrong activations, which is no second mistake.
-            verdict = replace(
-                verdict, findings=[f for f in verdict.findings if f.mistake], repeated=verdict.repeated | unnamed
-            )
-        elif unnamed & {"weight_gradient", "bias_gradient"}:
-            findings = [finding for finding in findings if finding.mistake != "extra_entry"]
-        return replace(verdict, findings=[*verdict.findings, *findings])
+        verdict = gradients.judge(student, calls, [self.problem(call.case) for call in calls])
+        return replace(verdict, unsure=verdict.unsure | {"frozen"}) if verdict.void else verdict
 
-    def follow(self, student: Student, attempts: Sequence[Attempt]) -> Verdict:
-        wrong = [not attempt.right for attempt in attempts]
-        if not any(wrong):
-            return Verdict()
-        if finding := self._corner(attempts, wrong):
-            rest = self.follow(student, [attempt for attempt in attempts if not attempt.misshapen])
-            return replace(rest, findings=[finding, *rest.findings])
-        verdict = backward.follow(attempts)
-        if any(f.mistake in (None, "summed_over_nodes", "bias_gradient_collapsed") for f in verdict.findings):
-            if finding := crashes.find_broadcast(student, attempts[0].problem):
-                return Verdict([finding], frozenset(self.own_steps()[1:]))
-            if crashes.corner([attempt.problem for attempt in attempts], wrong) == "fails_without_hidden_layer":
-                where = f"The gradients are wrong for {describe(attempts[wrong.index(True)].call.case)}."
-                return Verdict([named(INTERFACE, "fails_without_hidden_layer", where)])
-        return verdict
-
-    def _corner(self, attempts: Sequence[Attempt], wrong: Sequence[bool]) -> Finding | None:
-        """Shapes that are wrong for one kind of network only."""
-        misshapen = [attempt.misshapen for attempt in attempts]
-        name = crashes.corner([attempt.problem for attempt in attempts], misshapen)
-        if name not in ("width_one_axis_lost", "depth_hardcoded", "fails_without_hidden_layer"):
-            return None
-        where = f"The gradients have the wrong shapes for {describe(attempts[misshapen.index(True)].call.case)}."
-        return named(INTERFACE, name, where)
-
-    def explain_crash(self, student: Student, calls: Sequence[Call], verdict: Verdict) -> Verdict:
-        problems = [self.problem(call.case) for call in calls]
-        call, problem = next(pair for pair in zip(calls, problems) if pair[0].crash)
-        lists = [None if c.crash else self.read([c], [p]).lists[0] for c, p in zip(calls, problems)]
-        broken = [pair is None or Attempt(p, c, *pair).misshapen for p, c, pair in zip(problems, calls, lists)]
-        crash = crashes.locate_crash(student, call, problem)
-        if crash.mistake != "broadcast_column_vs_flat" and (name := crashes.corner(problems, broken)):
-            fitting = [call for call, failed in zip(calls, broken) if not failed]
-            verdict = self.assess(student, fitting)
-            return replace(verdict, findings=[*verdict.findings, crashed(INTERFACE, call, name)])
-        if crash.step not in self.own_steps():
-            crash = replace(crash, step=INTERFACE)
-        findings = verdict.findings
-        if crash.mistake in ("broadcast_column_vs_flat", "elementwise_instead_of_matmul", "layer_skipped"):
-            findings = [finding for finding in findings if finding.mistake and finding.mistake != "wrong_structure"]
-        findings = with_crash(findings, crash)
-        unsure = set(verdict.unsure)
-        if not any(c.result is not None and p.L > 2 for c, p in zip(calls, problems)):
-            unsure = set(self.own_steps()) - ({"forward"} if _forward_is_right(call, problem) else set())
-        return replace(verdict, findings=findings, unsure=frozenset(unsure))
-
-
-def _forward_is_right(call: Call, problem: Problem) -> bool:
-    attempt = Attempt(problem, call, {}, {})
-    return bool(attempt.activated.size) and not first_astray(attempt, problem.true_pass)
+    def explain_crash(self, student: Student, calls: Sequence[Call], call: Call, verdict: Verdict) -> Verdict:
+        verdict = gradients.add_crash(student, calls, [self.problem(other.case) for other in calls], verdict)
+        return replace(verdict, unsure=verdict.unsure | {"frozen"})
 
 
 @dataclass(frozen=True)
@@ -223,7 +156,6 @@ class NeuronGradients(Backprop):
     """f(w, b, x, y, sigma, sigma_prime, *extras) → grad_w, grad_b. A loss is given numbers, and a penalty `w` and `b`."""
 
     sections: ClassVar[dict[str, Lesson]] = lessons.NEURON
-    returns: ClassVar[str] = "`grad_w, grad_b`"
 
     def own_steps(self) -> Sequence[str]:
         return [step for step in backward.STEPS if step != "hidden_delta"]
@@ -234,6 +166,3 @@ class NeuronGradients(Backprop):
 
     def _as_given(self, values: Array) -> Any:
         return values[0]
-
-    def _corner(self, attempts: Sequence[Attempt], wrong: Sequence[bool]) -> None:
-        return None

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw
-from ..exercise import FINITE_DIFFERENCES, ByCases, by_name, crashed
+from ..cases import crashed
+from ..exercise import FINITE_DIFFERENCES, by_name
 from ..naming.blame import Evidence, blame
 from ..naming.rewrites import Equation, known
 from ..naming.search import Observation
@@ -19,6 +20,7 @@ from ..numerical import flat, numbers
 from ..report import Finding, Verdict, named
 from ..running import probes
 from ..running.student import Call, Case, Refusal, Student
+from .by_cases import ByCases
 
 _H = 1e-6
 _RIGHT, _FUNCTION, _AT_A = (symbol(letter, 0) for letter in ("right", "function", "at a"))
@@ -107,10 +109,10 @@ class Elementwise(ByCases):
     def bounds(self, kink: float) -> Sequence[float]:
         return sorted(self.expected({"z": kink + np.array([-10 * _H, 10 * _H])}))
 
-    def explain_crash(self, student: Student, calls: Sequence[Call], verdict: Verdict) -> Verdict:
-        if all(call.crash for call in calls) and not student.run({"z": 0.7}).crash:
-            return Verdict([crashed(self.own_steps()[0], calls[0], "scalar_only")])
-        return super().explain_crash(student, calls, verdict)
+    def explain_crash(self, student: Student, calls: Sequence[Call], call: Call, verdict: Verdict) -> Verdict:
+        if all(other.crash for other in calls) and not student.run({"z": 0.7}).crash:
+            return Verdict([crashed(self.own_steps()[0], call, "scalar_only")])
+        return super().explain_crash(student, calls, call, verdict)
 
 
 @dataclass(frozen=True)

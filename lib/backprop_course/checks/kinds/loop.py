@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .. import draw, lessons
-from ..exercise import FINITE_DIFFERENCES, RETURNS_NOTHING, Exercise, crashed
+from ..cases import crashed
+from ..exercise import FINITE_DIFFERENCES, RETURNS_NOTHING, Exercise
 from ..lessons import Lesson
 from ..locating import history, layout, replay
 from ..locating.attempt import Attempt

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .. import draw, lessons
-from ..exercise import ByCases, crashed, with_crash
+from ..cases import crashed, with_crash
 from ..lessons import Lesson
 from ..locating import crashes, layout
 from ..locating.attempt import Attempt
@@ -25,6 +25,7 @@ from ..numerical import close, numbers, vector
 from ..report import INTERFACE, Verdict, named
 from ..running.student import Call, Case, Student
 from .backprop import NETWORKS, NEURONS, with_integers
+from .by_cases import ByCases
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ class ForwardPass(ByCases):
     def _simplified(self, student: Student, call: Call, verdict: Verdict, seen_a: list[Observation]) -> Verdict:
         """One finding for a mistake that shows in both equations, and the better name for one at the output alone."""
         names = [finding.mistake for finding in verdict.findings]
-        if None in names and (broadcast := crashes.find_broadcast(student, problem_of(call.case))):
+        if None in names and (broadcast := crashes.misuse(student, problem_of(call.case))):
             return Verdict([replace(broadcast, step="pre_activation")], frozenset(self.own_steps()))
         if names == ["z_overwritten", "forward_activation_missing"]:
             return Verdict(verdict.findings[:1], repeated=frozenset({"activation"}))
@@ -171,11 +172,10 @@ class ForwardPass(ByCases):
                 return Verdict([named("activation", "output_activation_missing", where, layer)])
         return verdict
 
-    def explain_crash(self, student: Student, calls: Sequence[Call], verdict: Verdict) -> Verdict:
+    def explain_crash(self, student: Student, calls: Sequence[Call], call: Call, verdict: Verdict) -> Verdict:
         problems = [problem_of(call.case | {"sigma_prime": np.ones_like}) for call in calls]  # type: ignore[operator]
-        call, problem = next(pair for pair in zip(calls, problems) if pair[0].crash)
         if name := crashes.corner(problems, [bool(call.crash) for call in calls]):
             return replace(verdict, findings=[*verdict.findings, crashed(INTERFACE, call, name)])
-        crash = crashes.locate_crash(student, call, problem)
+        crash = crashes.locate(student, call, problems[calls.index(call)])
         crash = replace(crash, step="pre_activation" if crash.step == "forward" else INTERFACE)
-        return Verdict(with_crash(verdict.findings, crash), frozenset(self.own_steps()))
+        return Verdict(with_crash(verdict.findings, crash, call), frozenset(self.own_steps()))

@@ -10,15 +10,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...arguments import Array
-from ..exercise import ByCases, Exercise, Slip, by_name
+from ..exercise import Exercise, Slip, by_name
 from ..locating.layout import sketch
 from ..naming.blame import Evidence, Fault, blame
 from ..naming.rewrites import Change, Equation, known
 from ..naming.search import Observation
 from ..naming.terms import Scene, do, symbol
 from ..numerical import flat, numbers, numerical_gradient, vector
-from ..report import INTERFACE, Finding, Verdict, listed, named
+from ..report import INTERFACE, Finding, Verdict, named, quoted
 from ..running.student import Call, Case, Student
+from .by_cases import ByCases
 
 Cases = Callable[[np.random.Generator], Iterable[Case]]
 
@@ -67,9 +68,7 @@ class _Stated(ByCases):
         evidence = self._evidence(calls, truths)
         wrong = [step for step in evidence if step.wrong]
         if wrong and len(self.parts()) == 2 and not any(step.wrong for step in self._evidence(calls, truths, -1)):
-            return Verdict(
-                [named(INTERFACE, "returns_swapped", f"They are for {listed(f'`{p}`' for p in self.parts())}.")]
-            )
+            return Verdict([named(INTERFACE, "returns_swapped", f"They are for {quoted(self.parts())}.")])
         slips = {step.step: self._slip(step.step, calls, truths) for step in wrong}
         faults = [Fault(s, (Change(slip.name),)) if (slip := slips[s.step]) else s.explained(False) for s in wrong]
         return blame(faults)

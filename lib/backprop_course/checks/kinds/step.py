@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw, lessons
-from ..exercise import ByCases, crashed, with_crash
+from ..cases import crashed, with_crash
 from ..lessons import Lesson
 from ..locating import backward, crashes, layout
 from ..locating.attempt import Attempt
@@ -23,6 +23,7 @@ from ..numerical import norm
 from ..report import INTERFACE, Verdict
 from ..running.student import Call, Case, Student
 from .backprop import NETWORKS, NEURONS
+from .by_cases import ByCases
 
 STEPS = ("weight_update", "bias_update")
 _ROUNDING = 1e-6  # of a parameter's norm: what float32 loses when a small step is added to it
@@ -62,12 +63,11 @@ class Step(ByCases):
         verdict = judge_steps(moved)
         return replace(verdict, findings=[*verdict.findings, *findings])
 
-    def explain_crash(self, student: Student, calls: Sequence[Call], verdict: Verdict) -> Verdict:
-        call = next(call for call in calls if call.crash)
-        crash = crashes.locate_crash(student, call, problem_of(call.case))
+    def explain_crash(self, student: Student, calls: Sequence[Call], call: Call, verdict: Verdict) -> Verdict:
+        crash = crashes.locate(student, call, problem_of(call.case))
         shared = any(finding.mistake == crash.mistake for finding in verdict.findings)
         step = STEPS[0] if shared or crash.mistake else INTERFACE
-        return Verdict(with_crash(verdict.findings, crashed(step, call, crash.mistake)), frozenset(STEPS))
+        return Verdict(with_crash(verdict.findings, crashed(step, call, crash.mistake), call), frozenset(STEPS))
 
 
 def judge_steps(moved: Sequence[Attempt]) -> Verdict:

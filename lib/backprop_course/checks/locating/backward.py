@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..exercise import describe
+from ..cases import describe
 from ..naming.blame import Fault, blame
 from ..naming.rewrites import Change
 from ..numerical import close
@@ -84,6 +84,9 @@ def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: boo
     unsure = {step.step for step in reading if step.observations and not step.telling}
     if not forward.sure:  # then only what is recognised can be trusted
         unsure |= {fault.evidence.step for fault in faults if not fault.firm}
+    if gaps.findings and gaps.layers and not all(fault.firm for fault in faults if fault.evidence in reading[2:]):
+        # The loop is at fault, and what it left in the lists is not to be read as equations.
+        return Verdict([*forward.findings, *gaps.findings], frozenset(STEPS[1:]))
     verdict = blame([fault for fault in faults if forward.sure or fault.firm])
     findings = [*forward.findings, *gaps.findings, *verdict.findings] or [_unlocated(attempts)]
     if {finding.mistake for finding in findings} >= _GUTTING:  # one slip, in a line that serves every layer

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ...arguments import Array
-from ..exercise import crashed, describe
+from ..cases import crashed, describe
 from ..numerical import factor, flat
 from ..report import INTERFACE, Finding, named
 from ..running.operations import Operation
@@ -35,12 +35,24 @@ def corner(problems: Sequence[Problem], broken: Sequence[bool]) -> str | None:
         if all(test(problem) == failed for problem, failed in zip(problems, broken)):
             return name
     narrow = all(any(1 in W.shape for W in p.W.values()) for p, failed in zip(problems, broken) if failed)
-    return "width_one_axis_lost" if narrow else None
+    varied = any(
+        p.L > 2 and not _equally_wide(p) and len(p.b[1]) > 1 for p, failed in zip(problems, broken) if not failed
+    )
+    return "width_one_axis_lost" if narrow and varied else None
 
 
-def locate_crash(student: Student, call: Call, problem: Problem) -> Finding:
+def widths_differ(problems: Sequence[Problem], broken: Sequence[bool]) -> bool:
+    """Whether it is only networks with unequal widths that fail."""
+    return not any(failed and _equally_wide(problem) for problem, failed in zip(problems, broken))
+
+
+def _equally_wide(problem: Problem) -> bool:
+    return len({n for W in problem.W.values() for n in W.shape}) == 1
+
+
+def locate(student: Student, call: Call, problem: Problem) -> Finding:
     log = operations(student, call.case)
-    if finding := _broadcast(log, problem):
+    if finding := _misuse(log, problem):
         return crashed(finding.step, call, finding.mistake, finding.layer)
     assert call.crash
     activated = flat(passed_to(call, SIGMA_NAMES))
@@ -58,18 +70,24 @@ def locate_crash(student: Student, call: Call, problem: Problem) -> Finding:
     if in_forward:
         return crashed("forward", call, mistake, unreached[0])
     step, layer = _step(values, problem) or _progress(log, problem)
-    return crashed(step, call, mistake, layer)
+    return crashed(step if problem.L > 1 or step != "hidden_delta" else "output_delta", call, mistake, layer)
 
 
-def find_broadcast(student: Student, problem: Problem) -> Finding | None:
-    return _broadcast(operations(student, problem.case), problem)
+def misuse(student: Student, problem: Problem) -> Finding | None:
+    """An operation that has no place in any right answer, though NumPy allows it."""
+    return _misuse(operations(student, problem.case), problem)
 
 
-def _broadcast(log: list[Operation], problem: Problem) -> Finding | None:
-    """Where neighbouring layers differ in width, no right step makes an n × n array out of two of n entries."""
+def _misuse(log: list[Operation], problem: Problem) -> Finding | None:
+    """Where neighbouring layers differ in width, nothing right makes an n × n array out of two of n entries."""
     if any(W.shape[0] == W.shape[1] for W in problem.W.values()):
         return None
     for operation in log:
+        if operation.name in _PRODUCTS and len(operation.operands) == 2:
+            layers = dict(filter(None, (_identify(operand, problem) for operand in operation.operands)))
+            if layers.keys() == {"e", "σ′"} and layers["e"] == layers["σ′"]:
+                step, where = _step(list(layers.items()), problem), f"δ goes wrong on {describe(problem.case)}."
+                return step and named(step[0], "matmul_instead_of_elementwise", where, step[1])
         if operation.name in _ELEMENTWISE and len(operation.operands) == 2 and not operation.failed:
             u, v = operation.operands
             if u.size == v.size > 1 and np.broadcast(u, v).size == u.size**2:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..exercise import describe
+from ..cases import describe
 from ..naming import equations
 from ..naming.rewrites import Candidate, Change
 from ..naming.terms import ABSENT, OPERATIONS, Term

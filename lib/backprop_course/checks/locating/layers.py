@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw
-from ..exercise import describe
+from ..cases import describe
 from ..numerical import close, factor
 from ..report import Finding, named
 from .attempt import Attempt, among
@@ -30,10 +30,30 @@ class Gaps(NamedTuple):
 def misordered(attempts: Sequence[Attempt]) -> Finding | None:
     """A loop that does the right things to the wrong layers. It can run only where the layers are equally wide."""
     square = [a for a in attempts if a.problem.L > 1 and len({W.shape for W in a.problem.W.values()}) == 1]
+    for part, (step, field) in enumerate((("weight_gradient", "grad_W"), ("bias_gradient", "grad_b"))):
+        if square and all(
+            _all_alike(list(getattr(attempt, field).values()), attempt.problem.truth[part][-1]) for attempt in square
+        ):
+            return named(
+                step,
+                "one_array_for_all_layers",
+                f"Every layer of {describe(square[0].call.case)} gets the same gradient.",
+            )
     for mistake, visit, seen in _VISITS if square else ():
         if all(_returns_all(attempt, list(_deltas(attempt.problem, visit(attempt.problem.L)))) for attempt in square):
             return named("hidden_delta", mistake, f"{seen} of {describe(square[0].call.case)}.")
     return None
+
+
+def _all_alike(grads: list[Array | None], last: Array) -> bool:
+    """The last layer's gradient everywhere is left to the equations: that is a δ which is never brought up to date."""
+    first = grads[0]
+    return (
+        first is not None
+        and not close(first, last)
+        and len(set(first.flat)) > 2
+        and all(np.array_equal(grad, first) for grad in grads)
+    )
 
 
 def _deltas(problem: Problem, visited: range) -> Iterator[Array]:
@@ -57,7 +77,12 @@ def gaps_in(attempts: Sequence[Attempt]) -> Gaps:
         where = f"Layer {l} of {describe(attempt.call.case)} is frozen, but its gradients are not arrays of zeros."
         return Gaps(set(blank), [named("frozen", "frozen_ignored", where, l)])
     telling = [(a, l) for a, l in blank if not _may_vanish(a.problem, l)]
-    if len({a for a, _ in telling}) < 2 or len(blank) == sum(a.problem.L - len(a.problem.frozen) for a in attempts):
+    # A fault in the loop shows on every deep network, or on those with frozen layers.
+    deep = {a for a in attempts if a.problem.L > 2 and not _may_vanish(a.problem, 1)}
+    showing = {a for a, _ in telling}
+    if len(showing) < 2 or not (deep <= showing or any(a.problem.frozen for a in showing)):
+        return Gaps(set(), [])
+    if len(blank) == sum(a.problem.L - len(a.problem.frozen) for a in attempts):
         return Gaps(set(), [])
     attempt, l = telling[0]
     where = f"Layer {l} of {describe(attempt.call.case)} gets no gradient."

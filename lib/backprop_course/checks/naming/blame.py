@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..exercise import describe
+from ..cases import describe
 from ..report import Finding, Verdict, named, title
 from .rewrites import Change, Equation
 from .search import Explanation, Observation, explain

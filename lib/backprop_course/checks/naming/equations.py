@@ -135,7 +135,7 @@ def output_delta(loss: str, slips: tuple[str, ...] = ()) -> Equation:
             *known("single_output_assumed", _MISS, do("first", _MISS), do("only first", _MISS), a - do("first", y)),
         ]
     misplaced = {"z": "sigma_prime_wrong_layer", **_PER_LAYER}
-    return Equation(term, rewrites, (z, a, y, a[-1], x, b), misplaced, averaged=("outputs",))
+    return Equation(term, rewrites, (z, a, y, a[-1], x, b), misplaced, [(first, "extra_term")], ("outputs",))
 
 
 @cache
@@ -161,7 +161,7 @@ def hidden_delta(penalised: bool = False) -> Equation:
         *_sum_rewrites(back),
     ]
     misplaced = {"W": "wrong_layer_weights", "δ": "wrong_layer_delta", "z": "sigma_prime_wrong_layer", **_PER_LAYER}
-    mixed_in = [((dW[1].T @ delta[1]) * SLOPE, "updates_during_backward")]
+    mixed_in = [((dW[1].T @ delta[1]) * SLOPE, "updates_during_backward"), (incoming, "extra_term")]
     mixed_in += [(p * SLOPE, "penalty_wrong")] if penalised else []
     return Equation(term, rewrites, (z, a, z[1], a[1], b, b[1], y), misplaced, mixed_in, ("width after",))
 
@@ -185,14 +185,14 @@ def weight_gradient(penalised: bool = False) -> Equation:
         *known("dW_wrong_activation", a[-1], a, x, a[-2], a["last"]),
         *known("dW_missing_input", a[-1], do("ones", a[-1])),
         *known("dW_missing_input", outer, delta),
-        *known("dW_missing_delta", delta, do("ones", delta)),
+        *known("dW_missing_delta", delta, do("ones", delta), SLOPE),
+        *known("returns_updated_weights", term, W),
         *known("dW_before_sigma_prime", delta, e, r),
         *known("sigma_prime_twice", delta, delta * SLOPE),
         *known("sigma_prime_instead_of_sigma", a[-1], slope(z[-1]), slope(a[-1])),
         *known("activation_applied_twice", a[-1], sigma(a[-1])),
         *known("dW_uses_weights", outer, do("rows scaled", W, delta), outer * W),
         *known("inner_instead_of_outer", outer, delta @ a[-1], delta * a[-1]),
-        *known("inner_instead_of_outer", outer, *(do("as rows", v, W) for v in (delta @ a[-1], delta * a[-1]))),
     ]
     mixed_in += [(W, "weight_decay_added"), (do("ones", W), "extra_term")]
     misplaced = {"δ": "wrong_layer_delta", "a": "dW_wrong_activation"}
@@ -202,13 +202,17 @@ def weight_gradient(penalised: bool = False) -> Equation:
 @cache
 def bias_gradient(penalised: bool = False) -> Equation:
     term, rewrites, mixed_in = _with_penalty(delta, penalised)
-    inputs = [delta * do(op, a[-1]) for op in ("sum", "mean")]
+    inputs = [
+        delta * do("first column", do("outer", do("ones", delta), do(op, a[-1])))
+        for op in ("sum", "mean", "first", "last")
+    ]
     by_row = do("row sums", do("outer", delta, a[-1]))
     rewrites += [
         *known("bias_gradient_missing", term, do("zeros", delta)),
         *known("bias_gradient_collapsed", delta, do("sum", delta), do("mean", delta), do("ones", delta) @ delta),
         *known("bias_gradient_collapsed", delta, (do("ones", delta) @ delta) / (do("ones", delta) @ do("ones", delta))),
         *known("bias_gradient_before_sigma_prime", delta, e, r),
+        *known("returns_updated_weights", term, b),
         *known("bias_gradient_constant", delta, do("ones", delta)),
         *known("bias_gradient_times_input", delta, delta * b, by_row, delta * a, delta * z, delta * a[-1], *inputs),
         *known("bias_gradient_times_input", delta, by_row / do("row sums", do("ones", W))),

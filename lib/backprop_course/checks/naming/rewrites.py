@@ -118,6 +118,7 @@ _WRAPPERS = {
     "but first": Change("sum_cut_short"),
     "but last": Change("sum_cut_short"),
     "square": Change("extra_function", "You seem to square something.", loose=True),
+    **{f"within {limit}": Change("gradient_clipped") for limit in (1, 5, 10)},
     "relu": Change("extra_function", "You seem to set negative values to zero."),
     "normalised": Change("normalised", loose=True),
     "reversed": Change("extra_function", "You seem to reverse the order of the nodes."),
@@ -150,7 +151,7 @@ def _rules(site: Term, equation: Equation) -> Iterator[Rewrite]:
     for function in (sigma, slope):
         seen = f"You seem to apply {function.letter} to something that should not go through it."
         yield Rewrite(site, function(site), Change("extra_function", seen, loose=True))
-    if site is equation.term or site.letter:
+    if site is equation.term or site.letter or site.op == "@":
         for extra in (*equation.operands, slope(z), slope(a)):
             seen = f"{spoken(extra)} where it does not belong."
             yield Rewrite(site, site * extra, Change("extra_factor", f"You seem to multiply by {seen}"))

@@ -63,12 +63,19 @@ def explain(equation: Equation, observations: Sequence[Observation], pairs: bool
     if not wrong:
         absent = all(seen.got is None for seen in observations if seen.wrong)
         return (Change("layer_skipped"),) if absent and readable and observations[0].scene.L > 1 else None
+    if not any(target.square for target in wrong):  # zeros can come about in too many ways to guess at
+        return _best(equation, [c for c in equation.singles if c.term.op == "zeros"], wrong, [])
     # The first target sifts the candidates, so it should be one where every symbol exists and little is zero.
     wrong.sort(key=lambda t: (not t.square, not 1 < t.seen.scene.l < t.seen.scene.L, -np.count_nonzero(t.got)))
     # The first or last layer often has a line of its own. A rewrite must hold wherever the same line would run.
     places = {target.place for target in wrong}
     right = [target for target in readable if not target.seen.wrong and target.place in places]
-    found = _best(equation, equation.singles, wrong, right) or _fitted(equation, wrong) or _misshapen(wrong)
+    found = (
+        _axis_lost(wrong)
+        or _best(equation, equation.singles, wrong, right)
+        or _fitted(equation, wrong)
+        or _broadcast(wrong)
+    )
     return found or (_best(equation, equation.pairs, wrong, right) if pairs else None) or _rescaled(wrong)
 
 
@@ -84,7 +91,7 @@ class _Target:
             return np.nan
         if not isinstance(value, (np.ndarray, np.floating)):
             return None
-        if value.shape != self.got.shape and (value := _reshaped(value, self.got)) is None:
+        if value.shape != self.got.shape and (value := _reshaped(value, self.got, self.seen.right)) is None:
             return None
         if not self.got.ndim:
             value = np.asarray(value)
@@ -95,10 +102,16 @@ class _Target:
         return factor(self.got, value, self.seen.slack)
 
 
-def _reshaped(value: Any, got: Array) -> Array | None:
-    """A row or column is read as flat, and one number repeated for every node is that number."""
+def _reshaped(value: Any, got: Array, right: Array) -> Array | None:
+    """The value as it would come back: a row or column read as flat, or spread over an array that it was stored in."""
     if got.ndim < 2 and value.size == got.size == max(value.shape, default=1):
         return np.asarray(value).reshape(got.shape)
+    if (
+        got.shape == right.shape
+        and value.ndim <= got.ndim
+        and all(n in (1, m) for n, m in zip(value.shape[::-1], got.shape[::-1]))
+    ):
+        return np.array(np.broadcast_to(value, got.shape))
     return np.full(got.shape, value.flat[0]) if got.size == 1 and value.size and not np.ptp(value) else None
 
 
@@ -197,6 +210,8 @@ def _fitted(equation: Equation, wrong: Sequence[_Target]) -> Explanation | None:
         return (Change("gradient_clipped"),)
     if limit and any(np.abs(got - np.round(right, decimals)).max() < 1e-9 for decimals in range(7)):
         return (Change("gradient_rounded"),)
+    if limit and close(got, np.trunc(right)):
+        return (Change("integer_truncation"),)
     return next(_mixtures(equation, wrong, got, right), None)
 
 
@@ -217,9 +232,13 @@ def _mixtures(equation: Equation, wrong: Sequence[_Target], got: Array, right: A
                 yield (Change(name), *_constant(c))
 
 
-def _misshapen(wrong: Sequence[_Target]) -> Explanation | None:
+def _axis_lost(wrong: Sequence[_Target]) -> Explanation | None:
     if all(1 in t.seen.right.shape and close(t.got.ravel(), t.seen.right.ravel()) for t in wrong):
         return (Change("width_one_axis_lost"),)
+    return None
+
+
+def _broadcast(wrong: Sequence[_Target]) -> Explanation | None:
     widths = {len(t.seen.right) for t in wrong if t.seen.right.ndim == 1}
     if len(widths) > 2 and all(t.got.shape == 2 * t.seen.right.shape for t in wrong):
         return (Change("broadcast_column_vs_flat"),)

@@ -43,6 +43,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "positive": lambda v: (v > 0) * 1.0,
     "softmax": _softmax,
     "round": np.round,
+    **{f"within {limit}": operator.methodcaller("clip", -limit, limit) for limit in (1, 5, 10)},
     "ones": lambda v: np.ones(v.shape),
     "zeros": lambda v: np.zeros(v.shape),
     "sum": lambda v: np.full(v.shape, v.sum()),
@@ -64,7 +65,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "first column": lambda M: M[:, 0],
     "last column": lambda M: M[:, -1],
     "rows scaled": lambda M, v: M * v[:, None],
-    "as rows": lambda v, M: v + np.zeros(M.shape),
 }
 
 

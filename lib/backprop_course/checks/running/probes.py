@@ -1,9 +1,6 @@
 """Experiments on an answer, for what its values alone cannot show."""
 
-import dis
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -11,7 +8,7 @@ import numpy as np
 from ...arguments import Array
 from ..numerical import close, flat, leaves, mapped, numbers, same
 from .operations import Operation
-from .student import Call, Case, Student, emptied
+from .student import Call, Case, Student
 
 SIGMA_NAMES, SLOPE_NAMES = ("sigma", "sigmas"), ("sigma_prime", "sigma_primes")
 
@@ -52,61 +49,6 @@ def as_floats(case: Case) -> Case | None:
     """The case with floats for its integer samples, if it has any."""
     floats = {name: case[name].astype(float) for name in ("x", "y", "z") if _holds(case.get(name), "i")}
     return {**case, **floats} if floats else None
-
-
-def memory(function: Callable[..., Any]) -> list[Any]:
-    """The lists, dicts and arrays that outlive a call and that the function, or one that it calls, can reach."""
-    found, queue, visited = [], [function], set()
-    while queue:
-        value = queue.pop()
-        if id(value) in visited:
-            continue
-        visited.add(id(value))
-        if isinstance(value, (list, dict, set, np.ndarray)):
-            found.append(value)
-        elif isinstance(value, FunctionType) and value.__globals__ is getattr(function, "__globals__", None):
-            queue += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values(), *vars(value).values()]
-            queue += [value.__globals__.get(name) for name in value.__code__.co_names]
-            with suppress(ValueError):  # a cell that is still empty
-                queue += [cell.cell_contents for cell in value.__closure__ or ()]
-    return found
-
-
-def outside_data(function: Callable[..., Any]) -> list[str]:
-    """The notebook's variables that hold numbers and that the function reads."""
-    if not isinstance(function, FunctionType):
-        return []
-    read = [i.argval for i in dis.get_instructions(function) if i.opname == "LOAD_GLOBAL"]
-    return [name for name in dict.fromkeys(read) if flat(function.__globals__.get(name)).size]
-
-
-def keeps_state(student: Student, calls: Sequence[Call]) -> bool:
-    """Whether the same arguments give another result the next time, or other arguments give the remembered one."""
-    call, second = calls[0], student.run(calls[0].case)
-    if bool(second.crash) != bool(call.crash):
-        return True
-    if not same(second.result, call.result):
-        # An unfilled `np.empty` differs from call to call too, but in no steady way and only in some layers.
-        first, then, last = (flat(c.result) for c in (call, second, student.run(call.case)))
-        if not first.shape == then.shape == last.shape or np.mean(first != then) > 0.9:
-            return True
-        return bool(np.abs(then - first).max() > 1e-9) and close(last - then, then - first)
-    kept = memory(student.function)
-    if not kept:
-        return False
-    size = sum(1 for _ in leaves(kept))
-    twin = student.run(nudged(dict(call.case)))
-    if same(twin.result, call.result) and len(set(flat(call.result))) > 2:
-        return _depends_on(student, twin, kept)
-    # A store that grows with each call, read from its start, gives an earlier call's values.
-    return sum(1 for _ in leaves(kept)) > size and any(_depends_on(student, other, kept) for other in calls[:3])
-
-
-def _depends_on(student: Student, call: Call, kept: list[Any]) -> bool:
-    """Whether the result is another when the answer's lists and dicts start empty."""
-    with emptied(kept):
-        fresh = student.run(call.case)
-    return not fresh.crash and (bool(call.crash) or not same(fresh.result, call.result))
 
 
 def uses_finite_differences(student: Student, calls: Sequence[Call]) -> bool:

@@ -20,7 +20,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..numerical import leaves, mapped
-from ..report import INTERFACE, Finding, listed, named
+from ..report import INTERFACE, Finding, named, quoted
 from .crash import Crash
 from .operations import Operation, Watched
 from .tracing import Endless, Tracer, Trusted
@@ -63,11 +63,9 @@ class _Printed(io.StringIO):
 
 
 @contextmanager
-def isolated(seed: int) -> Iterator[None]:
-    """Silence warnings, and lend the global random states: seeded for the answer, and put back afterwards."""
+def isolated() -> Iterator[None]:
+    """Silence warnings, and put the global random states back afterwards."""
     numpy_state, python_state = np.random.get_state(), random.getstate()
-    np.random.seed(seed % 2**32)
-    random.seed(seed)
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
@@ -97,8 +95,8 @@ def emptied(stores: Sequence[Any]) -> Iterator[None]:
 class Student:
     """An answer. `student(*args)` gives its result, and ends the diagnosis if it crashes."""
 
-    def __init__(self, function: Callable[..., Any], may_call: Collection[str]) -> None:
-        self.function, self.may_call = function, may_call
+    def __init__(self, function: Callable[..., Any], may_call: Collection[str], seed: int) -> None:
+        self.function, self.may_call, self.seed = function, may_call, seed
         self.calls: list[Call] = []
         self.forgets: list[Any] = []  # the answer's own lists, dicts and arrays that each call is to find empty
 
@@ -115,6 +113,7 @@ class Student:
         lent = {name: mapped(partial(_lend, seen[name], log), value) for name, value in case.items()}
         tracer, printed = Tracer(_MOST_LINES, self.may_call), _Printed()
         result, crash = None, None
+        self._seed_global_states()
         try:
             with redirect_stdout(printed), redirect_stderr(printed), emptied(self.forgets):
                 result = tracer.run(lambda: _settled(self.function(*lent.values())))
@@ -126,6 +125,11 @@ class Student:
             self.calls.append(call)
             self._refuse_non_answer(call, tracer)
         return call
+
+    def _seed_global_states(self) -> None:
+        """Each call finds the same global random numbers, so chance is never taken for something remembered."""
+        np.random.seed(self.seed % 2**32)
+        random.seed(self.seed)
 
     def _refuse_non_answer(self, call: Call, tracer: Tracer) -> None:
         crash = call.crash
@@ -144,7 +148,7 @@ class Student:
         if crash.kind is NotImplementedError:
             raise Refusal(Finding(INTERFACE, "Your function still reaches `raise NotImplementedError`. Remove it."))
         if crash.kind is TypeError and not crash.functions and not _accepts(self.function, len(call.case)):
-            wanted = listed(f"`{name}`" for name in call.case) if call.case else "no arguments"
+            wanted = quoted(call.case) if call.case else "no arguments"
             raise Refusal(named(INTERFACE, "wrong_signature", f"Your function is called with {wanted}."))
 
 
