@@ -1,6 +1,7 @@
 """Intake and export of ps2_backprop for 60 and 600 students, beside nbgrader's own commands for the same jobs.
 
-Each class is really graded first, which is not timed here and takes most of the run.
+Each class is really graded first, which is not timed here and takes most of the run. Every time includes
+starting Python and importing nbgrader, which is nearly all of an intake.
 """
 
 import argparse
@@ -69,7 +70,7 @@ def mark_everything(course: Course) -> None:
 
 
 def ours(course: Course) -> dict[str, tuple[float, float]]:
-    times = {"Intake": measure(course.root, "-c", INTAKE), "Intake again": measure(course.root, "-c", INTAKE)}
+    times = {job: measure(course.root, "-c", INTAKE) for job in ("Intake", "Intake again")}
     trust = [] if sys.platform == "linux" else ["--trust-submissions"]
     measure(course.root, "-m", "backprop_course", "grade", ASSIGNMENT, *trust)
     mark_everything(course)
@@ -86,6 +87,7 @@ def stock(course: Course) -> dict[str, tuple[float, float]]:
     intake = measure(
         course.root, "-m", "nbgrader", "zip_collect", ASSIGNMENT, "--CourseDirectory.submitted_directory=in"
     )
+    assert len(list(course.root.glob("in/*/*/*.ipynb"))) == len(list(course.root.glob("submitted/*/*/*.ipynb")))
     table = measure(course.root, "-m", "nbgrader", "export")
     pages = measure(course.root, "-m", "nbgrader", "generate_feedback", ASSIGNMENT)
     return {"Intake": intake, "Export": (table[0] + pages[0], max(table[1], pages[1]))}

@@ -31,9 +31,9 @@ for setting in ("db_url", "root"):
 
 
 def make_course(original: Course, folder: Path) -> Course:
-    """A course of its own, with a copy of one assignment and of the settings."""
-    master = original.master(ASSIGNMENT).parent
-    shutil.copytree(master, folder / master.relative_to(original.root), dirs_exist_ok=True)
+    """A course of its own, with a copy of one assignment, the lessons and the settings."""
+    for part in (original.master(ASSIGNMENT).parent, original.root / "notebooks"):  # `backprop lab` opens a lesson
+        shutil.copytree(part, folder / part.relative_to(original.root), dirs_exist_ok=True)
     settings = (original.root / CONFIG_FILE).read_text(encoding="utf-8")
     (folder / CONFIG_FILE).write_text(settings + _OWN_PLACES, encoding="utf-8")
     return Course(folder)

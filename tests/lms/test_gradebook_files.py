@@ -196,6 +196,12 @@ def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_the_participant_of_
     assert list(matching.unmatched) == ["53"]
 
 
+def test_moodle_groups_of_nearly_one_name_stay_apart(fill):
+    text = GERMAN.replace("Team Eule", "Team 1.1").replace("Team 7: Füchse", "Team 11")
+    assert [row[1] for row in fill(text, {Sender("moodle", "9", "Team 1.1"): 1})[0][1:]] == ["Ada Okafor"]
+    assert not fill(text, {Sender("moodle", "9", "Team 1 1"): 1})[1].people
+
+
 def test_an_anonymous_worksheet_in_another_language(fill):
     text = "Identificador,Estado,Calificación,Calificación máxima,Se puede cambiar,Última modificación\n"
     text += 'Participante30871,Enviado,,"100,00",Sí,-\n'

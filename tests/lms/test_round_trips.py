@@ -121,11 +121,13 @@ def test_a_plain_folder(school, tmp_path):
     grade(school, write_folder(tmp_path / "class", files))
     mark(school, "aokafor", 3)
     (tmp_path / "canvas.csv").write_bytes(CANVAS.encode())
+    write_folder(tmp_path / "out", {"moodle-gradebook.csv": "the instructor's own"})
     done = backprop("export", QUIZ, "--gradebook", tmp_path / "canvas.csv", "--out", tmp_path / "out", cwd=school.root)
     assert done.returncode == 0, done.stdout
+    assert (tmp_path / "out/moodle-gradebook.csv").exists()
     assert "Not put in canvas.csv (no row has this login" in done.stdout
     assert columns(tmp_path / "out/grades.csv", "student", "name", "total") == [
-        ("aokafor", "aokafor", "10"),
+        ("aokafor", "Okafor, Ada", "10"),
         ("cmd", "'=cmd", "0"),
     ]
     assert columns(tmp_path / "out/canvas-gradebook.csv", "ID", "quiz (5521)")[1:] == [("4417", "100")]

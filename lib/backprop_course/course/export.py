@@ -10,6 +10,7 @@ from pathlib import Path
 from .folder import Course, CourseError
 from .grading.places import students_who_handed_in
 from .grading.results import Result, Status, read_results
+from .grading.summary import printable
 from .lms.feedback_zips import FEEDBACK_ZIPS, FeedbackZips
 from .lms.gradebook import Gradebook, Matching
 from .lms.gradebook_file import read_gradebook
@@ -46,7 +47,8 @@ _WITHOUT_GRADEBOOK = {
 
 def export(course: Course, assignment: str, *, gradebook: Path | None, column: str | None, out: Path | None) -> int:
     """Write everything into `out`. The status is 1 if a gradebook was given and no mark could be put in it."""
-    out = out or exports_folder(course, assignment)
+    own_folder = exports_folder(course, assignment)
+    out = out or own_folder
     if column and not gradebook:
         raise CourseError("--column names a column of the file given with --gradebook.")
     if gradebook and gradebook.resolve() in [(out / name).resolve() for name in FILES]:
@@ -57,21 +59,21 @@ def export(course: Course, assignment: str, *, gradebook: Path | None, column: s
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as aside:
         job.write(Path(aside))
+        written = [name for name in FILES if Path(aside, name).exists()]
         for name in FILES:
-            if Path(aside, name).exists():
+            if name in written:
                 Path(aside, name).replace(out / name)
-            else:
+            elif out == own_folder:  # elsewhere, a file of that name may be the instructor's own
                 (out / name).unlink(missing_ok=True)
 
-    print(f"{assignment}: {counted(len(job.totals), 'final mark')}.")
+    lines = [f"{assignment}: {counted(len(job.totals), 'final mark')}."]
     for remark, students in job.remarks.items():
-        print(f"  {remark}: {listing(students)}.")
-    print(f"In {out}:")
-    for name, advice in FILES.items():
-        if (out / name).exists():
-            print(f"  {name:<22}{advice}")
-    for line in job.closing:
-        print(line)
+        # Statuses can be looked up in grades.csv; the other remarks are made only here.
+        lines.append(f"  {remark}: {listing(students) if remark in _NO_MARK.values() else ', '.join(students)}.")
+    lines.append(f"In {out}:")
+    for name in filter(lambda name: (out / name).exists(), FILES):
+        lines.append(f"  {name:<22}{FILES[name] if name in written else 'Not from this export: do not upload it.'}")
+    print("\n".join(map(printable, lines + job.closing)))
     return int(job.gradebook is not None and not job.rows_filled)
 
 
@@ -117,6 +119,8 @@ class _Export:
                 self.remarks[_NO_MARK[grades_table.status_of(result)]].append(result.student or result.name)
             else:
                 self.totals[result.student] = result.total
+                if result.flags:
+                    self.remarks[f"Final, but flagged for a look (see {GRADES})"].append(result.student)
             if result.status in (Status.GRADED, Status.COULD_NOT_BE_GRADED):
                 self._send_feedback(result, zips)
             yield grades_table.row(self.outline, result, lms_id)

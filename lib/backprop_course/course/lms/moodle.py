@@ -10,7 +10,7 @@ from .origins import Sender
 from .spreadsheet import UNREADABLE, Table, as_text, read_number, words, write_number
 
 # "Participant 30871", or its translation, which may have no space.
-_IDENTIFIER = re.compile(r"\s*[^\d,;\t\"]+(?P<id>\d+)\s*")
+_IDENTIFIER = re.compile(r"\s*[^\d,;\t\"]+\d+\s*")
 _ENGLISH = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")
 _FEWEST_COLUMNS = 6  # of a worksheet as Moodle writes it
 
@@ -44,10 +44,10 @@ class MoodleWorksheet(Gradebook):
         # Translated, the group's column is any of those between the name and the grade.
         group = table.find("Group")
         group_columns = [group] if group is not None else [] if self._is_english else range(2, self._grade)
-        self._groups: defaultdict[str, list[Person]] = defaultdict(list)
+        self._groups: defaultdict[str, dict[str, list[Person]]] = defaultdict(dict)  # by squashed, then full name
         for person in self.people.values():
-            for name in {_squashed(person.cells[index]) for index in group_columns} - {""}:
-                self._groups[name].append(person)
+            for name in filter(_squashed, {person.cells[index].strip() for index in group_columns}):
+                self._groups[_squashed(name)].setdefault(name, []).append(person)
         self._by_group = group is not None
 
     def rows(self, marks: Mapping[Person, str]) -> list[list[str]]:
@@ -68,8 +68,10 @@ class MoodleWorksheet(Gradebook):
 
     def _find_own(self, sender: Sender) -> list[Person]:
         """A group's folder bears the group's id, which may well be some participant's too."""
-        if members := self._groups.get(_squashed(sender.name)):
-            return members
+        if alike := self._groups.get(_squashed(sender.name)):
+            if len(alike) > 1 and sender.name not in alike:
+                raise Unmatched("several groups have nearly this name")
+            return alike.get(sender.name) or next(iter(alike.values()))
         person = self.people.get(sender.lms_id)
         if self._by_group and not (person and person.name and _squashed(person.name) in _squashed(sender.name)):
             raise Unmatched("no row has this group")

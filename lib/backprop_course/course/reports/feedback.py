@@ -46,7 +46,7 @@ def feedback_notebook(outline: Outline, result: Result) -> str:
         "id": "feedback",
         "cell_type": "code",
         "metadata": {"editable": False},
-        "source": "# Your feedback is below. There is nothing to run.",
+        "source": "# Your feedback is below. Do not run this cell: that would clear it.",
         "execution_count": None,
         "outputs": [output],
     }

@@ -1,7 +1,7 @@
 """Turn people's Markdown, TeX and Python into HTML in which their text is never more than text."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from xml.etree.ElementTree import Element
 
 import mistune
@@ -52,9 +52,10 @@ def checker_prose(text: str) -> Markup:
     return Markup(display.prose(text))
 
 
-@lru_cache(maxsize=256)  # short answers recur across a class, and highlighting is most of a page's cost
-def code(source: str) -> Markup:
-    return Markup(highlight(_shortened(source), *_highlighter()))
+def code(source: str, coloured: bool) -> Markup:
+    """Colouring is slow, so the page asks for it only where the student is sent to look."""
+    source = _shortened(source)
+    return Markup(highlight(source, *_highlighter())) if coloured else escape(source)
 
 
 @cache
