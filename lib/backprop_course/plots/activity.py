@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox
 
 from ..arguments import Array
 from . import style
-from .raster import raster
+from .raster import Rasters
 from .wiring import Wiring, draw_shapes, draw_weights, rounded, sheet, stacked, write
 
 SMALLEST, LARGEST = -6, 1  # the powers of ten that a gradient's bar runs between
 _FOOT = 42  # points, for the gradients' bars
+_ROUNDING = 0.14
 
 
 class Activity:
@@ -44,20 +44,23 @@ class Activity:
         wiring = Wiring(x.tolist(), [*y, np.array([self.outlet])], [side / 2] * L + [0])
         curves = [curve for l in range(1, L + 1) for curve in wiring.edges(l)]
         draw_weights(self.ax, curves, np.concatenate([values.ravel() for values in edges]))
-        outlines, graphs = [], []
-        for l, layer in enumerate(nodes):
+        self._draw_nodes(np.concatenate(nodes), [(x[l], middle) for l in range(L) for middle in y[l]], side)
+        for l in range(L):
             write(self.ax, x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11)
-            for middle, shades in zip(y[l], layer):
-                outlines.append(rounded(x[l], middle, side, side, side / 7))
-                box = Bbox.from_bounds(x[l] - side / 2, middle - side / 2, side, side)
-                raster(self.ax, shades, box, outlines[-1], zorder=3)
-                if len(shades) == 1:
-                    across, up = np.linspace(-0.5, 0.5, shades.size), 0.8 * (shades[0] - 0.5)
-                    graphs.append(Path(np.column_stack([x[l] + side * across, middle + side * up])))
-        draw_shapes(self.ax, outlines + graphs, facecolors="none", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
         for name, middle in zip(inputs, y[0]):
             write(self.ax, 33, middle, name, size=10, ha="right")
         self._draw_gradients((x[:-1] + x[1:]) / 2, gradients)
+
+    def _draw_nodes(self, grids: Array, centres: Sequence[tuple[float, float]], side: float) -> None:
+        corners = [(x - side / 2, y - side / 2) for x, y in centres]
+        self.ax.add_artist(Rasters(grids, corners, (side, side), _ROUNDING)).set_zorder(3)
+        box = rounded(0, 0, side, side, _ROUNDING * side)
+        lines = [Path(np.add(box.vertices, centre), box.codes) for centre in centres]
+        if grids.shape[1] == 1:
+            across = np.linspace(-0.5, 0.5, grids.shape[2])
+            for (shades,), centre in zip(grids, centres):
+                lines.append(Path(side * np.column_stack([across, 0.8 * (shades - 0.5)]) + centre))
+        draw_shapes(self.ax, lines, facecolors="none", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
 
     def _draw_gradients(self, places: Array, gradients: Sequence[float]) -> None:
         """A bar on a log scale under each layer's edges."""

@@ -7,14 +7,13 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from .. import arguments
 from ..arguments import Array
 from ..network import Network
 from . import style
-from .raster import raster
+from .raster import Rasters
 
 
 @dataclass(frozen=True)
@@ -128,7 +127,8 @@ def draw_predictions(ax: Axes, region: Region, predictions: Array) -> None:
         return
     n = round(predictions.size**0.5)
     shades = region.shade(predictions).reshape(n, n)
-    raster(ax, shades, Bbox.from_extents(region.left, region.bottom, region.right, region.top))
+    size = region.right - region.left, region.top - region.bottom
+    ax.add_artist(Rasters(shades[None], [(region.left, region.bottom)], size))
     across, up = region.grid(n).T.reshape(2, n, n)
     boundary = contour_generator(across, up, shades, line_type=LineType.ChunkCombinedNan).lines(0.5)[0][0]
     if boundary is not None:

@@ -1,12 +1,12 @@
-"""A grid of numbers shown as smooth colour, at a tenth of the cost of `imshow`."""
+"""Grids of numbers shown as smooth colour, far more cheaply than by `imshow`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.path import Path
-from matplotlib.transforms import Bbox, TransformedPath
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from ..arguments import Array
 from .style import SIGNED
@@ -14,26 +14,35 @@ from .style import SIGNED
 _PALETTE = SIGNED(np.linspace(0, 1, 256), bytes=True)[:, :3]
 
 
-class _Raster(Artist):
-    def __init__(self, shades: Array, box: Bbox, outline: Path | None) -> None:
+class Rasters(Artist):
+    """Boxes of one `size`, each filled with a grid of shades from 0 (purple) to 1 (amber), whose row 0 is the bottom.
+
+    `corners` has the lower left corner of each box. `rounding` is the corners' radius, as a share of the width.
+    """
+
+    def __init__(
+        self, grids: Array, corners: Sequence[Sequence[float]], size: tuple[float, float], rounding: float = 0
+    ) -> None:
         super().__init__()
-        self.image = Image.fromarray(_PALETTE[(255 * np.nan_to_num(shades, nan=0.5).clip(0, 1)).astype(np.uint8)])
-        self.box, self.outline = box, outline
+        self.colours = _PALETTE[(255 * np.nan_to_num(grids, nan=0.5).clip(0, 1)).astype(np.uint8)]
+        self.corners, self.size, self.rounding = np.array(corners), size, rounding
 
     def draw(self, renderer: RendererBase) -> None:
         if not self.get_visible():
             return
-        box = self.box.transformed(self.get_transform())
-        width, height = np.maximum(1, np.ceil(np.array(box.size) * renderer.get_image_magnification())).astype(int)
-        pixels = self.image.resize((width, height), Image.Resampling.BILINEAR).convert("RGBA")
+        starts, ends = (self.get_transform().transform(self.corners + offset) for offset in (0, self.size))
+        size = tuple(np.maximum(1, np.ceil((ends - starts)[0] * renderer.get_image_magnification())).astype(int))
         context = renderer.new_gc()
         context.set_clip_rectangle(self.get_clip_box())
-        if self.outline is not None:
-            context.set_clip_path(TransformedPath(self.outline, self.get_transform()))
-        renderer.draw_image(context, round(box.x0), round(box.y0), np.array(pixels))
+        for colours, (x, y) in zip(self.colours, starts):
+            image = Image.fromarray(colours).resize(size, Image.Resampling.BILINEAR)
+            image.putalpha(_mask(size, self.rounding))
+            renderer.draw_image(context, round(x), round(y), np.array(image))
         context.restore()
 
 
-def raster(ax: Axes, shades: Array, box: Bbox, outline: Path | None = None, zorder: float = 0) -> None:
-    """Fill `box` with `shades`, which run from 0 (purple) to 1 (amber). Row 0 is at the bottom."""
-    ax.add_artist(_Raster(shades, box, outline)).set_zorder(zorder)
+@lru_cache(maxsize=8)
+def _mask(size: tuple[int, int], rounding: float) -> Image.Image:
+    mask = Image.new("L", size)
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), rounding * size[0], fill=255)
+    return mask

@@ -46,7 +46,10 @@ class Wiring:
 
     def edges(self, l: int) -> list[Array]:
         """Every curve into layer l, in the order of W^(l).ravel()."""
-        return [self.edge(l, j, k) for j, k in np.ndindex(len(self.y[l]), len(self.y[l - 1]))]
+        curves = np.tile(self.edge(l, 0, 0), (len(self.y[l]), len(self.y[l - 1]), 1, 1))
+        curves[:, :, :2, 1] = self.y[l - 1][None, :, None]
+        curves[:, :, 2:, 1] = self.y[l][:, None, None]
+        return list(curves.reshape(-1, 4, 2))
 
 
 def stacked(count: int, middle: float, pitch: float) -> Array:
