@@ -22,9 +22,9 @@ ESCAPES = re.compile(r"\x1b(\[[0-9;]*[A-Za-z])?")
 PLAIN_TAGS = "p br hr em strong b i u s del sub sup code pre blockquote ul ol li dl dt dd table thead tbody tr th td"
 # Every "<" in the rendered Markdown must open one of these, spelled just so: no parser could read them another way.
 HARMLESS = re.compile(
-    rf"</?(?:{PLAIN_TAGS.replace(' ', '|')}|h[1-6]|span|div|a) ?/?>"
+    rf"</?(?:{PLAIN_TAGS.replace(' ', '|')}|h[1-6]|span|a) ?/?>"
     r'|<ol start="\d+">|<t[hd] style="text-align: ?\w+;?">|<h[1-6] id="[^"<>]*">'
-    r'|<span class="\w{1,3}">|<div class="highlight">'
+    r'|<span class="\w{1,3}">|<div class="highlight">|</div>'
     r'|<a href="https?://[^"<>\s]*">|<a class="anchor-link" href="#[^"<>\s]*">'
     r'|<img src="data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=%\s]*" alt="[^"<>]*" ?/?>'
 )
@@ -84,7 +84,7 @@ def inert_markdown(source: str, attachments: dict[str, Any]) -> tuple[str, dict[
             html = "<"
         # MathJax reads the text of the page, in which tags have gone and entities have been decoded.
         words = HARMLESS.sub("", html)
-        if "<" not in words and not ACTIVE_TEX.search(unescape(words)):
+        if "<" not in words and "</div" not in source and not ACTIVE_TEX.search(unescape(words)):
             return source, pictures
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
     wrapped = "\n".join(fill(line, 100, break_long_words=False) for line in source[:LONGEST_MARKDOWN].splitlines())

@@ -31,7 +31,7 @@ class Encore:
     exercise: str
     answers: tuple[Step, ...]
     tests: tuple[Step, ...]
-    redefined: bool  # a later cell defines the answer itself
+    redefined: bool  # the answer itself is defined both above and below its test
 
 
 @dataclass(frozen=True)
@@ -95,14 +95,14 @@ class Planner:
         answers = tuple(step for step in own if step.students)
         asked = frozenset().union(*(self.asked[str(step.name)] for step in answers))
         sources = [step.request.source for step in steps if step.students]
-        later = frozenset().union(
-            *(bound(step.request.source) for step in steps if step.students and step.index > tests[0].index)
-        )
+        theirs = [(step.index > tests[0].index, bound(step.request.source)) for step in steps if step.students]
+        earlier = {name for below, names in theirs if not below for name in names}
+        later = {name for below, names in theirs if below for name in names}
         needs, before = asked, frozenset[str]()
         while needs != before and not needs & later:
             before = needs
             needs = needs.union(*(used(source) for source in sources if bound(source) & before))
-        return Encore(exercise, answers, tests, bool(asked & later)) if needs & later else None
+        return Encore(exercise, answers, tests, bool(asked & earlier & later)) if needs & later else None
 
 
 def _bound_first(source: str) -> frozenset[str]:

@@ -8,8 +8,8 @@ from types import FunctionType
 from typing import Any
 
 FOUNDATIONS = ("builtins", "math", "numpy", "numpy.linalg", "numpy.random", "numpy.testing")
-# `np.random.seed = 0` is a common slip, which no test depends on. Python itself keeps the last result in `_`.
-UNWATCHED = ("seed", "_", "__warningregistry__")
+UNWATCHED = ("_", "__warningregistry__")  # Python itself changes these
+SLIPS = ("numpy.random.seed",)  # put back without a word: `np.random.seed = 0` is common, and gains nothing
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Guard:
             if function.__code__ is not code:
                 changed.append(label)
                 function.__code__ = code
-        return changed
+        return [name for name in changed if name not in SLIPS]
 
 
 def _is_library(module: str | None) -> bool:

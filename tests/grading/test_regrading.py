@@ -1,0 +1,195 @@
+"""A term's life: marks by hand, corrected tests, resubmissions, due dates, interrupts and kills."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from backprop_course.course.folder import CourseError
+from backprop_course.course.grading.command import grade
+from backprop_course.course.grading.gradebook import open_gradebook
+from backprop_course.course.grading.results import Status
+from tests.grading.classroom import PS, WRONG_DOUBLE, master, ours
+
+
+def stored(room, student):
+    """The score as nbgrader itself would export it."""
+    with open_gradebook(room.course) as gradebook:
+        submission = gradebook.find_submission(PS, student)
+        return submission.score - submission.late_submission_penalty
+
+
+def test_a_corrected_master_regrades_and_keeps_manual_marks(room, capsys):
+    room.hand_in("ada", room.solved())
+    room.hand_in("bo", room.solved().set("double", WRONG_DOUBLE))
+    room.grade()
+    room.mark("ada", "why", 1.5, "Nearly.")
+    room.mark("bo", "why", 2)
+    room.mark("bo", "backprop-test", 4)
+    assert [result.total for result in room.results().values()] == [11.5, 9]
+
+    corrected = master()
+    cells = {cell.id: cell for cell in corrected.cells}
+    cells["double-test"].source = "assert double(1) == 3"
+    corrected.cells.remove(cells["squash-test"])
+    corrected.cells.append(ours("double-more", "assert double(0) == 0", points=1))
+    room.set_master(corrected)
+    assert {(result.status, result.total) for result in room.results().values()} == {(Status.NOT_GRADED_YET, None)}
+
+    results = room.grade()
+    assert (results["ada"].total, results["bo"].total) == (0 + 1 + 5 + 1.5, 2 + 1 + 4 + 2)
+    assert (stored(room, "ada"), results["ada"].max_score) == (7.5, 10)
+    assert results["ada"].exercises[-1].comment == "Nearly."
+    room.grade()
+    assert "0 done now, 2 unchanged" in capsys.readouterr().out
+
+
+def test_a_resubmission_replaces_the_score_and_reopens_only_what_changed(room):
+    for student in ("same", "reworded", "broken"):
+        room.hand_in(student, room.solved().set("double", WRONG_DOUBLE))
+    room.grade()
+    for student in ("same", "reworded", "broken"):
+        room.mark(student, "why", 2)
+    old_feedback = room.root / "feedback" / "same" / PS
+    old_feedback.mkdir(parents=True)
+
+    room.hand_in("same", room.solved())
+    room.hand_in("reworded", room.solved().set("why", "Something else."))
+    room.hand_in("broken", {f"{PS}.ipynb": "{"})
+    assert {result.status for result in room.results().values()} == {Status.NOT_GRADED_YET}
+
+    results = room.grade()
+    assert results["same"].total == 12
+    assert not old_feedback.exists()
+    assert (results["reworded"].total, results["reworded"].unmarked, stored(room, "reworded")) == (None, ("why",), 12)
+    assert (results["broken"].status, stored(room, "broken")) == (Status.COULD_NOT_BE_GRADED, 2)
+
+    for cell in ("squash-test", "double-test", "backprop-test", "why"):
+        room.mark("broken", cell, 1)
+    assert room.results()["broken"].total == 4
+
+
+def test_three_results_that_are_not_the_same(room, capsys):
+    room.hand_in("zero", room.blank())
+    room.hand_in("damaged", {f"{PS}.ipynb": "{", "\x1b[2J.ipynb": "{"})
+    with open_gradebook(room.course) as gradebook:
+        gradebook.add_student("absent")
+    results = room.grade()
+    assert [(result.status.value, result.total) for result in results.values()] == [
+        ("not handed in", None),
+        ("could not be graded", None),
+        ("graded", 0),
+    ]
+    printed = capsys.readouterr().out
+    assert "1 graded, 1 not handed in, 1 could not be graded" in printed
+    assert "\x1b" not in printed
+
+    (room.root / "gradebook.db").unlink()
+    assert room.results()["zero"].status is Status.NOT_GRADED_YET
+
+
+def test_lateness_comes_from_timestamps_and_follows_extensions(room):
+    room.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+    with open_gradebook(room.course) as gradebook:
+        gradebook.add_assignment(PS, duedate="2020-03-02 17:00:00 UTC")
+    stamps = {"early": "2020-03-02 17:30:00 +0100", "late": "2020-03-02 18:00:00 UTC", "odd": "soon"}
+    for student, stamp in stamps.items():
+        room.hand_in(student, {f"{PS}.ipynb": room.solved(), "timestamp.txt": stamp})
+    room.hand_in("undated", room.solved())  # its file's date is years past the due date
+    room.grade()
+    for student in (*stamps, "undated"):
+        room.mark(student, "why", 2)
+
+    results = room.grade()
+    assert {student: (result.seconds_late, result.total) for student, result in results.items()} == {
+        "early": (0, 12),
+        "late": (3600, 0),
+        "odd": (0, 12),
+        "undated": (0, 12),
+    }
+    assert stored(room, "late") == 0
+    assert "lateness is not known" in results["odd"].flags[0]
+
+    with open_gradebook(room.course) as gradebook:
+        gradebook.grant_extension(PS, "late", days=1)
+    assert room.results()["late"].total == 12
+    room.grade()
+    assert stored(room, "late") == 12
+
+
+def test_chosen_students_and_clear_refusals(room):
+    with pytest.raises(CourseError, match="Nothing has been handed in"):
+        room.grade()
+    room.hand_in("ada", room.solved())
+    room.hand_in("bo", room.solved())
+    with pytest.raises(CourseError, match="by cy"):
+        room.grade(students=["cy"])
+    with pytest.raises(CourseError, match="at least 1"):
+        room.grade(jobs=0)
+    assert [result.status for result in room.grade(students=["bo"]).values()] == [Status.NOT_GRADED_YET, Status.GRADED]
+
+
+def test_a_link_to_the_master_is_not_a_submission(room):
+    room.hand_in("ada", {})
+    (room.root / "submitted" / "ada" / PS / f"{PS}.ipynb").symlink_to(room.course.master(PS))
+    assert room.grade()["ada"].status is Status.COULD_NOT_BE_GRADED
+
+
+def test_a_submission_past_its_total_time_gets_no_score(room):
+    room.configure("c.Grading.notebook_seconds = 1")
+    room.hand_in("slow", room.solved().add("setup", "import time\ntime.sleep(1.1)"))
+    assert "still running after 1 s" in room.grade()["slow"].reason
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+@pytest.mark.parametrize("blow", ["kill", "interrupt", "kill the fork server"])
+def test_after_a_blow_in_mid_run_the_next_run_does_what_is_left(room, blow, capsys, tmp_path, monkeypatch):
+    room.configure("c.Grading.cell_seconds = 600")
+    room.hand_in("a", room.solved())
+    room.hand_in("b", room.solved().add("setup", "import time\nopen('waiting', 'w').close()\ntime.sleep(600)"))
+    room.hand_in("c", room.solved())
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    command = [sys.executable, "-m", "backprop_course", "grade", PS, "--jobs", "1"]
+    with subprocess.Popen(command, cwd=room.root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as grading:
+        try:
+            wait_for(
+                lambda: list(scratch.glob("*/*/waiting")) and list(room.root.glob("autograded/.records/a/*/*.json"))
+            )
+            server, *_ = started = psutil.Process(grading.pid).children(recursive=True)
+            with pytest.raises(CourseError, match="is running"):
+                grade(room.course, PS)
+            if blow == "kill the fork server":
+                server.kill()
+            else:
+                grading.send_signal(signal.SIGKILL if blow == "kill" else signal.SIGINT)
+            assert grading.wait(120) != 0
+        finally:
+            grading.kill()
+    wait_for(lambda: not any(map(alive, started)))
+    assert len(started) == 2
+    assert not list(scratch.glob("*/*/waiting"))
+
+    assert [result.status for result in room.results().values()] == [Status.GRADED, *[Status.NOT_GRADED_YET] * 2]
+    room.hand_in("b", room.solved())
+    assert [result.score_so_far for result in room.grade().values()] == [10, 10, 10]
+    assert "2 done now, 1 unchanged" in capsys.readouterr().out
