@@ -34,7 +34,7 @@ def describe(case: Case) -> str:
     if isinstance(weights, list) and all(np.ndim(W) == 2 for W in weights):
         sizes = "-".join(map(str, [weights[0].shape[1], *map(len, weights)]))
         return f"a {sizes} {kind}network{aside}"
-    if np.ndim(case.get("w")) == 1:
+    if np.ndim(case.get("w", 0)) == 1:
         return f"a {len(case['w'])}-input {kind}neuron{aside}"
     shapes = [f"`{key}` of shape {value.shape}" for key, value in case.items() if isinstance(value, np.ndarray)]
     return f"a case with {listed(shapes[:3])}" if shapes else "one of the cases"

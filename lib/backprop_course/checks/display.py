@@ -55,12 +55,11 @@ def html(report: Report) -> str:
         parts.append(f'<div style="margin-top:0.6em">{prose(report.afterword)}</div>')
     if report.printed:
         printed = f'<pre style="{_BLOCK}">{escape(report.printed)}</pre>'
-        parts.append(
-            f'<details style="margin-top:0.6em"><summary>What your function printed</summary>{printed}</details>'
-        )
+        summary = "<summary>What your function printed</summary>"
+        parts.append(f'<details style="margin-top:0.6em">{summary}{printed}</details>')
     style = f"border-left:4px solid rgb({colour});background:rgba({colour},0.08);padding:0.6em 1em;max-width:54em"
-    # The last two classes keep MathJax away from a student's dollar signs.
-    return f'<div class="backprop-report tex2jax_ignore mathjax_ignore" style="{style};line-height:1.5">{"".join(parts)}</div>'
+    classes = "backprop-report tex2jax_ignore mathjax_ignore"  # MathJax must leave a student's dollar signs alone
+    return f'<div class="{classes}" style="{style};line-height:1.5">{"".join(parts)}</div>'
 
 
 def _badge(report: Report, step: str) -> str:

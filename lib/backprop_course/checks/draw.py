@@ -25,7 +25,8 @@ def signed(rng: np.random.Generator, n: int) -> Array:
     """n values with both signs among them (a lone one is positive), so that a ReLU layer is neither dead nor linear."""
     v = values(rng, n)
     v[:2] = np.copysign(v[:2], [1.0, -1.0][:n])
-    return rng.permutation(v)
+    rng.shuffle(v)
+    return v
 
 
 def one_hot(rng: np.random.Generator, q: int) -> Array:
@@ -35,7 +36,7 @@ def one_hot(rng: np.random.Generator, q: int) -> Array:
 
 def binary(rng: np.random.Generator, q: int) -> Array:
     """q targets, each 0 or 1."""
-    return (signed(rng, q) * rng.choice([-1, 1]) > 0).astype(float)
+    return np.where(signed(rng, q) * rng.choice([-1, 1]) > 0, 1.0, 0.0)
 
 
 def activation(name: str) -> dict[str, Any]:

@@ -3,6 +3,9 @@
 A hint says what was seen and asks the question that leads on. It never gives the equation.
 """
 
+# A table, with one mistake a line.
+# ruff: noqa: E501
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from .. import draw, lessons
 from ..kinds.backprop import Backprop, NeuronGradients
+from ..kinds.forward_pass import ForwardPass
 from ..kinds.loop import Loop
-from ..kinds.one_equation import ForwardPass, NeuronValue, OneEquation
+from ..kinds.one_equation import NeuronValue, OneEquation
 from ..kinds.step import Step
 from ..naming import equations
 from ..running.student import Case

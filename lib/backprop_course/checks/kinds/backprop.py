@@ -153,7 +153,7 @@ class Backprop(ByCases):
 
 @dataclass(frozen=True)
 class NeuronGradients(Backprop):
-    """f(w, b, x, y, sigma, sigma_prime, *extras) → grad_w, grad_b. A loss is given numbers, and a penalty `w` and `b`."""
+    """f(w, b, x, y, sigma, sigma_prime, *extras) → grad_w, grad_b. A loss gets numbers; a penalty, `w` and `b`."""
 
     sections: ClassVar[dict[str, Lesson]] = lessons.NEURON
 

@@ -16,6 +16,9 @@ from ..report import INTERFACE, Finding, Verdict, named, quoted
 from ..running import probes, state
 from ..running.student import Call, Case, Refusal, Student
 
+_VITAL = ("x", "y", "w", "weights")
+_WITHOUT_TARGET = ("loss_derivative_missing", "target_missing")  # slips that learners do make
+
 
 @dataclass(frozen=True)
 class ByCases(Exercise):
@@ -65,25 +68,28 @@ class ByCases(Exercise):
             return None
         if crash:
             return replace(self.explain_crash(student, calls, crash, verdict), void=True)
+        if any(finding.step != INTERFACE for finding in verdict.findings):
+            verdict = self._with_ignored_arguments(student, calls[0], verdict)
         if any(map(_is_unnamed, verdict.findings)):
-            return self._with_ignored_arguments(student, calls[0], verdict)
+            return verdict
         if finding := _truncation(student, cases, calls):
             return replace(verdict, findings=[*verdict.findings, finding], void=verdict.void or bool(finding.excerpt))
         return verdict
 
     def _with_ignored_arguments(self, student: Student, call: Call, verdict: Verdict) -> Verdict:
-        ignored = probes.ignored_arguments(student, call, self.expected)
-        if not ignored:
-            return verdict
-        findings = list(verdict.findings)
-        at, finding = next(pair for pair in enumerate(findings) if _is_unnamed(pair[1]))
-        findings[at] = finding = finding.adding(f"The result does not depend on {quoted(ignored)}.")
-        if outside := state.outside_data(student.function):
-            seen = f"{finding.message} It reads {quoted(outside)} from the notebook."
-            findings[at] = named(finding.step, "argument_ignored", seen, finding.layer)
-        if self.follows_through and set(ignored) & {"x", "y", "w", "weights"}:
-            return Verdict(findings, frozenset(self.own_steps()), void=True)
-        return replace(verdict, findings=findings)
+        """Ignoring an argument is a clue where the mistake has no name. Ignoring the data or the weights is junk."""
+        unnamed = next(filter(_is_unnamed, verdict.findings), None)
+        vital = set(_VITAL if self.follows_through else ())
+        if any(finding.mistake in _WITHOUT_TARGET for finding in verdict.findings):
+            vital.discard("y")
+        ignored = probes.ignored_arguments(student, call, call.case if unnamed else vital, self.expected)
+        if ignored and unnamed:
+            told = unnamed.adding(f"The result does not depend on {quoted(ignored)}.")
+            if outside := state.outside_data(student.function):
+                seen = f"{told.message} It reads {quoted(outside)} from the notebook."
+                told = named(told.step, "argument_ignored", seen, told.layer)
+            verdict = replace(verdict, findings=[told if f is unnamed else f for f in verdict.findings])
+        return Verdict(verdict.findings, frozenset(self.own_steps()), void=True) if vital & set(ignored) else verdict
 
 
 def _is_unnamed(finding: Finding) -> bool:

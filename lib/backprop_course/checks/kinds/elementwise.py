@@ -117,7 +117,7 @@ class Elementwise(ByCases):
 
 @dataclass(frozen=True)
 class Derivative(Elementwise):
-    """f(z) should be the derivative of `of`. At each of the `kinks`, any slope between those on its two sides passes."""
+    """f(z) should be the derivative of `of`. At the `kinks`, any slope between those on the two sides passes."""
 
     differentiates: ClassVar[bool] = True
 

@@ -50,7 +50,7 @@ class Loop(Exercise):
         lists, findings, third = self._read(calls, starts)
         if None in lists or any(len(call.result) != 3 or isinstance(call.result, dict) for call in calls):
             raise Refusal(findings[0] if findings else named(INTERFACE, "wrong_structure"))
-        ends = [State(*(list(part.values()) for part in pair)) for pair in lists if pair]  # type: ignore[arg-type]
+        ends = [_state(*pair) for pair in lists if pair]
         runs = [
             Run(call, start, call.case["X"], self._target_rows(call.case), flat(end[:2]), vector(call.result[third]))
             for call, start, end in zip(calls, starts, ends)
@@ -145,12 +145,15 @@ class Loop(Exercise):
                 if self.neuron
                 else {"weights": state.weights, "biases": state.biases}
             )
-            if step := self._step_on(student, one):
-                weights, biases = list(step.grad_W.values()), list(step.grad_b.values())
-                if [np.shape(array) for array in weights + biases] == [a.shape for a in state.weights + state.biases]:
-                    yield State(weights, biases)  # type: ignore[arg-type]
+            if (step := self._step_on(student, one)) and not step.misshapen:
+                yield _state(step.grad_W, step.grad_b)
 
         return rule
+
+
+def _state(W: layout.ByLayer, b: layout.ByLayer) -> State:
+    weights, biases = ([array for array in part.values() if array is not None] for part in (W, b))
+    return State(weights, biases)
 
 
 def _replayed(runs: Sequence[Run], rule: replay.Rule) -> list[list[State]]:

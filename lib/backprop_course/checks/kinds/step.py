@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..cases import crashed, with_crash
 from ..lessons import Lesson
 from ..locating import backward, crashes, layout
 from ..locating.attempt import Attempt
-from ..locating.problem import Problem, problem_of
+from ..locating.problem import Problem, numbered, problem_of
 from ..naming import equations
 from ..naming.blame import Evidence, Fault, blame
 from ..naming.rewrites import Change
@@ -35,6 +35,8 @@ class Step(ByCases):
 
     _: KW_ONLY
     neuron: bool = False
+
+    follows_through: ClassVar[bool] = True
 
     def own_steps(self) -> Sequence[str]:
         return STEPS
@@ -104,13 +106,13 @@ def _moves(moved: Sequence[Attempt], part: int) -> Iterator[Observation]:
     """How far each W (part 0) or each b (part 1) has moved."""
     for attempt in moved:
         problem, tau = attempt.problem, attempt.problem.case["tau"]
-        others = dict(enumerate(problem.stepped(tau)[1 - part], start=1))
+        others = numbered(problem.stepped(tau)[1 - part])
         late = replace(problem, W=others) if part else replace(problem, b=others)
-        G, G_late = (dict(enumerate(p.truth[part], start=1)) for p in (problem, late))
+        G, G_late = (numbered(p.truth[part]) for p in (problem, late))
         old, new = ((problem.W, attempt.grad_W), (problem.b, attempt.grad_b))[part]
         for l in problem.backwards:
             scene = problem.scene(l, problem.true_pass, G=G, G_late=G_late, θ=old, τ=tau)
-            got = new[l] - old[l] if new[l] is not None and np.shape(new[l]) == old[l].shape else new[l]
+            got = _change(old[l], new[l])
             yield Observation(problem.case, scene, got, -tau * G[l], problem.counts(l), _ROUNDING * norm(old[l]))
 
 
@@ -123,9 +125,11 @@ def _some_layers(fault: Fault) -> Fault:
 def _as_gradients(attempt: Attempt) -> Attempt:
     """The gradients that a right update would have needed to make this step."""
     problem, tau = attempt.problem, attempt.problem.case["tau"]
+    grad_W = {l: _change(W, attempt.grad_W[l], -1 / tau) for l, W in problem.W.items()}
+    grad_b = {l: _change(b, attempt.grad_b[l], -1 / tau) for l, b in problem.b.items()}
+    return Attempt(problem, attempt.call, grad_W, grad_b)
 
-    def implied(old: Array, new: Array | None) -> Array | None:
-        return (old - new) / tau if new is not None and new.shape == old.shape else new
 
-    grad_W = {l: implied(problem.W[l], attempt.grad_W[l]) for l in problem.W}
-    return Attempt(problem, attempt.call, grad_W, {l: implied(problem.b[l], attempt.grad_b[l]) for l in problem.b})
+def _change(old: Array, new: Array | None, times: float = 1.0) -> Array | None:
+    """times · (new − old). Something of another shape is left as it is."""
+    return times * (new - old) if new is not None and new.shape == old.shape else new

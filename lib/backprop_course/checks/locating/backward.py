@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from ..cases import describe
 from ..naming.blame import Fault, blame
 from ..naming.rewrites import Change
@@ -42,7 +40,8 @@ _GIVEN_UP = {
     "dW_missing_delta",
     "wrong_operand",
 }
-_GUTTING = {"upstream_gradient_dropped", "loss_derivative_missing"}  # these leave next to nothing of an equation
+# These leave next to nothing of an equation.
+_GUTTING = {"upstream_gradient_dropped", "loss_derivative_missing", "weights_missing", "term_missing", "wrong_operand"}
 
 
 def follow(attempts: Sequence[Attempt]) -> Verdict:
@@ -65,7 +64,9 @@ def follow(attempts: Sequence[Attempt]) -> Verdict:
 def _delta_of_many(attempts: Sequence[Attempt]) -> Verdict | None:
     """A neuron whose δ has an entry for each input, and is then used rightly in both gradients."""
     many = [(a, a.grad_b[1]) for a in attempts if "w" in a.call.case and len(a.problem.x) > 1]
-    if not many or not all(np.shape(d) == a.problem.x.shape and close(a.grad_W[1], [d * a.problem.x]) for a, d in many):
+    if not many or not all(
+        d is not None and d.shape == a.problem.x.shape and close(a.grad_W[1], [d * a.problem.x]) for a, d in many
+    ):
         return None
     forward = next(recover(attempts))
     if forward.findings:
@@ -84,12 +85,18 @@ def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: boo
     unsure = {step.step for step in reading if step.observations and not step.telling}
     if not forward.sure:  # then only what is recognised can be trusted
         unsure |= {fault.evidence.step for fault in faults if not fault.firm}
+    if not short and any(fault.evidence is reading.hidden_delta and not fault.firm for fault in faults):
+        # An equation that we cannot make out may be what gave the zeros.
+        gaps = Gaps(set(), [finding for finding in gaps.findings if finding.mistake == "frozen_ignored"])
     if gaps.findings and gaps.layers and not all(fault.firm for fault in faults if fault.evidence in reading[2:]):
         # The loop is at fault, and what it left in the lists is not to be read as equations.
         return Verdict([*forward.findings, *gaps.findings], frozenset(STEPS[1:]))
     verdict = blame([fault for fault in faults if forward.sure or fault.firm])
     findings = [*forward.findings, *gaps.findings, *verdict.findings] or [_unlocated(attempts)]
-    if {finding.mistake for finding in findings} >= _GUTTING:  # one slip, in a line that serves every layer
+    if {finding.mistake for finding in findings} >= {
+        "upstream_gradient_dropped",
+        "loss_derivative_missing",
+    }:  # one slip, in a line that serves every layer
         findings = [finding for finding in findings if finding.mistake != "loss_derivative_missing"]
     if _is_nonsense(reading, faults, unsure):
         return Verdict(findings, frozenset(STEPS[1:]), void=True)

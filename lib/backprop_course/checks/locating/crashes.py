@@ -79,24 +79,22 @@ def misuse(student: Student, problem: Problem) -> Finding | None:
 
 
 def _misuse(log: list[Operation], problem: Problem) -> Finding | None:
-    """Where neighbouring layers differ in width, nothing right makes an n × n array out of two of n entries."""
-    if any(W.shape[0] == W.shape[1] for W in problem.W.values()):
+    """Nothing right takes the dot product of ∂ℓ/∂a and the slopes, or makes an n × n array from two of n entries."""
+    if any(W.shape[0] == W.shape[1] for W in problem.W.values()):  # here an outer product would be n × n
         return None
     for operation in log:
-        if operation.name in _PRODUCTS and len(operation.operands) == 2:
-            layers = dict(filter(None, (_identify(operand, problem) for operand in operation.operands)))
-            if layers.keys() == {"e", "σ′"} and layers["e"] == layers["σ′"]:
-                step, where = _step(list(layers.items()), problem), f"δ goes wrong on {describe(problem.case)}."
-                return step and named(step[0], "matmul_instead_of_elementwise", where, step[1])
-        if operation.name in _ELEMENTWISE and len(operation.operands) == 2 and not operation.failed:
-            u, v = operation.operands
-            if u.size == v.size > 1 and np.broadcast(u, v).size == u.size**2:
-                values = [_identify(u, problem), _identify(v, problem)]
-                bias = next((value for value in values if value and value[0] == "b"), None)
-                step, layer = ("forward", bias[1]) if bias else _step(values, problem) or (INTERFACE, None)
-                return named(
-                    step, "broadcast_column_vs_flat", f"The shapes go wrong on {describe(problem.case)}.", layer
-                )
+        if len(operation.operands) != 2 or not operation.operands[0].size == operation.operands[1].size > 1:
+            continue
+        u, v = operation.operands
+        spreads = operation.name in _ELEMENTWISE and not operation.failed and np.broadcast(u, v).size == u.size**2
+        if not spreads and operation.name not in _PRODUCTS:
+            continue
+        values = [_identify(u, problem), _identify(v, problem)]
+        layers = dict(filter(None, values))
+        if spreads or (layers.keys() == {"e", "σ′"} and layers["e"] == layers["σ′"]):
+            step, layer = ("forward", layers["b"]) if "b" in layers else _step(values, problem) or (INTERFACE, None)
+            mistake = "broadcast_column_vs_flat" if spreads else "matmul_instead_of_elementwise"
+            return named(step, mistake, f"The shapes go wrong on {describe(problem.case)}.", layer)
     return None
 
 

@@ -52,7 +52,7 @@ def _all_alike(grads: list[Array | None], last: Array) -> bool:
         first is not None
         and not close(first, last)
         and len(set(first.flat)) > 2
-        and all(np.array_equal(grad, first) for grad in grads)
+        and all(close(grad, first) for grad in grads)
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -120,6 +120,11 @@ class Problem:
         return counts | after | {"width": width, "width before": before}
 
 
+def numbered(items: Iterable[Any]) -> dict[int, Any]:
+    """A list with an entry for each layer, by layer number."""
+    return dict(enumerate(items, start=1))
+
+
 def identity(z: Array) -> Array:
     return z
 
@@ -132,5 +137,5 @@ def problem_of(case: Case, **variant: Any) -> Problem:
     slopes = case.get("sigma_primes") or [case.get("sigma_prime")] * len(weights)
     if variant.pop("bare_output", False):
         sigmas, slopes = [*sigmas[:-1], identity], [*slopes[:-1], np.ones_like]
-    W, b, sigma, slope = (dict(enumerate(items, start=1)) for items in (weights, biases, sigmas, slopes))
+    W, b, sigma, slope = map(numbered, (weights, biases, sigmas, slopes))
     return Problem(case, W, b, case["x"], np.atleast_1d(case.get("y", 0.0)), sigma, slope, **variant)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arguments import Array
-from ...propagation import Layers
 from ..naming import equations
 from ..naming.blame import Evidence, Fault
 from ..naming.rewrites import Equation
@@ -95,8 +94,8 @@ def _walk_back(
 ) -> Iterator[tuple[str, Observation]]:
     problem, L = attempt.problem, attempt.problem.L
     g = problem.loss_slope(own)
-    delta: Layers = {}
-    e, r, dW, pull = {L: g}, {L: g}, {}, {}
+    e, r = {L: g}, {L: g}
+    delta, dW, pull = (dict[int, Array]() for _ in range(3))
     rivals = {name: problem.through_output(loss, own.z[L]) for name, loss in problem.rivals.items()}
     symbols = {"δ": delta, "e": e, "r": r, "∇W": dW, "g": g, **rivals}
     penalties = {"hidden_delta": pull, "weight_gradient": problem.penalty_W, "bias_gradient": problem.penalty_b}

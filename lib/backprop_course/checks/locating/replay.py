@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +17,10 @@ from ...arguments import Array
 from ..numerical import TOLERANCE, close, flat, norm
 from ..running.probes import SIGMA_NAMES, SLOPE_NAMES, passed_to
 from ..running.student import Call
-from .problem import Problem
+from .problem import Problem, numbered
 
 _MOST_TRIES = 600
+Gradients = tuple[list[Array], list[Array]]
 
 
 class State(NamedTuple):
@@ -28,7 +29,7 @@ class State(NamedTuple):
     weights: list[Array]
     biases: list[Array]
     order: tuple[int, ...] = ()
-    carried: tuple[list[Array], list[Array]] | None = None
+    carried: Gradients | None = None
 
     @property
     def values(self) -> Array:
@@ -37,7 +38,7 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """One call of a training loop. `start` has its first sample, and `end` the parameters that it returned, end to end."""
+    """One call of a training loop. `start` has its first sample, and `end` the parameters returned, end to end."""
 
     call: Call
     start: Problem
@@ -60,7 +61,7 @@ class Run:
 
     def at(self, state: State, i: int, j: int | None = None) -> Problem:
         """The problem of input i and target j (normally i), at these parameters."""
-        W, b = dict(enumerate(state.weights, start=1)), dict(enumerate(state.biases, start=1))
+        W, b = numbered(state.weights), numbered(state.biases)
         return replace(self.start, W=W, b=b, x=self.X[i], y=self.Y[i if j is None else j])
 
     def misses(self, state: State, bare: bool = False) -> Array:
@@ -109,9 +110,13 @@ def _other_tau(run: Run, state: State, i: int) -> Iterator[State]:
         yield State(*run.at(state, i).stepped(run.tau / divisor))
 
 
-def _moved(state: State, gradients: tuple[list[Array], list[Array]], tau: float) -> State:
-    weights, biases = ([p - tau * g for p, g in zip(*pair)] for pair in zip(state, gradients))
-    return State(weights, biases, carried=gradients)  # type: ignore[arg-type]
+def _plus(one: Gradients, other: Gradients, times: float = 1.0) -> Gradients:
+    weights, biases = ([u + times * v for u, v in zip(*pair)] for pair in zip(one, other))
+    return weights, biases
+
+
+def _moved(state: State, gradients: Gradients, tau: float) -> State:
+    return State(*_plus((state.weights, state.biases), gradients, -tau), carried=gradients)
 
 
 def _piling_up(run: Run, state: State, i: int) -> Iterator[State]:
@@ -119,8 +124,7 @@ def _piling_up(run: Run, state: State, i: int) -> Iterator[State]:
     if state.carried is None or len(state.order) % len(run.X) == 0:
         yield _moved(state, new, run.tau)
     if state.carried:
-        weights, biases = ([one + other for one, other in zip(*pair)] for pair in zip(new, state.carried))
-        yield _moved(state, (weights, biases), run.tau)
+        yield _moved(state, _plus(new, state.carried), run.tau)
 
 
 WRONG_RULES: dict[str, Rule] = {
@@ -135,6 +139,5 @@ def in_batches(run: Run, divisor: int, fresh: bool = True) -> list[State]:
     path = [run.first]
     for _ in range(run.epochs):
         each = [run.at(path[-1] if fresh else run.first, i).truth for i in range(len(run.X))]
-        weights, biases = ([sum(layer) for layer in zip(*part)] for part in zip(*each))
-        path.append(_moved(path[-1], (weights, biases), run.tau / divisor))
+        path.append(_moved(path[-1], reduce(_plus, each), run.tau / divisor))
     return path

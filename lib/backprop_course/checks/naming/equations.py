@@ -5,7 +5,7 @@ from functools import cache
 from .rewrites import Equation, Rewrite, known
 from .terms import ONE, Term, W, a, b, constant, delta, do, dW, e, r, sigma, slope, symbol, tau, x, y, z
 
-# In a variant, g is the numerical derivative of its loss and p that of its penalty. G is a gradient and θ its parameter.
+# In a variant, g is the derivative of its loss and p that of its penalty. G is a gradient and θ its parameter.
 g, p, G, theta = (symbol(letter, 0) for letter in ("g", "p", "G", "θ"))
 SLOPE = slope(z)
 _PER_LAYER = {"σ": "wrong_layer_activation", "σ′": "wrong_layer_activation"}
@@ -182,7 +182,7 @@ def weight_gradient(penalised: bool = False) -> Equation:
         *known("gradient_flattened", outer, do("flattened", outer)),
         *known("wrong_operator", outer, do("outer sum", delta, a[-1])),
         *known("dW_uses_z", a[-1], z[-1], z),
-        *known("dW_wrong_activation", a[-1], a, x, a[-2], a["last"]),
+        *known("dW_wrong_activation", a[-1], a, x, a[-2], a["last"], a["last but one"]),
         *known("dW_missing_input", a[-1], do("ones", a[-1])),
         *known("dW_missing_input", outer, delta),
         *known("dW_missing_delta", delta, do("ones", delta), SLOPE),

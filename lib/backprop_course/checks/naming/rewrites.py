@@ -133,7 +133,9 @@ def spoken(term: Term) -> str:
         return "one of the factors or terms"
     if term.letter in ("x", "y", "τ") or term.letter in _WORDS:
         return _WORDS.get(term.letter, term.letter)
-    layer = {0: "l", 1: "l+1", 2: "l+2", -1: "l−1", -2: "l−2", "first": "1", "last": "L"}[term.offset]
+    layer = {0: "l", 1: "l+1", 2: "l+2", -1: "l−1", -2: "l−2", "first": "1", "last": "L", "last but one": "L−1"}[
+        term.offset
+    ]
     return f"{term.letter}^({layer})"
 
 
@@ -162,7 +164,7 @@ def _rules(site: Term, equation: Equation) -> Iterator[Rewrite]:
 
 def _other_symbols(site: Term, equation: Equation) -> Iterator[Rewrite]:
     assert isinstance(site.offset, int)
-    offsets: list[Offset] = [site.offset - 1, site.offset + 1, "last", "first"]
+    offsets: list[Offset] = [site.offset - 1, site.offset + 1, "last", "first", "last but one"]
     for offset in offsets if site.letter not in ("x", "y", "τ") else ():
         name = equation.misplaced.get(site.letter)
         change = Change(name) if name else Change("wrong_layer", f"You seem to take {site.letter} from another layer.")

@@ -134,11 +134,12 @@ def _best(
 
 def _ratios(term: Term, wrong: Sequence[_Target]) -> list[tuple[_Target, float]] | None:
     """The factor at each target that has one, if the term fits everywhere that it exists."""
-    ratios, absent = [], 0
+    ratios: list[tuple[_Target, float]] = []
+    absent = 0
     for target in wrong:
         if (ratio := target.ratio(term)) is None:
             return None
-        absent += ratio != ratio
+        absent += math.isnan(ratio)
         if math.isfinite(ratio):
             if ratios and not _related(*ratios[0], target, ratio):
                 return None

@@ -13,7 +13,8 @@ import numpy as np
 from ...activations import logistic
 from ...arguments import Array
 
-Offset: TypeAlias = int | Literal["first", "last"]  # layers after the one in question, or an end of the network
+# A number of layers after the one in question, or a fixed layer.
+Offset: TypeAlias = int | Literal["first", "last", "last but one"]
 
 
 def _softmax(v: Array) -> Array:
@@ -170,5 +171,8 @@ class Scene:
         value = self.values.get(term.letter, ABSENT)
         if not isinstance(value, dict):
             return value if term.offset == 0 else ABSENT
-        layer = self.l + term.offset if isinstance(term.offset, int) else 1 if term.offset == "first" else self.L
+        ends = {"first": 1, "last": self.L, "last but one": self.L - 1}
+        layer = self.l + term.offset if isinstance(term.offset, int) else ends[term.offset]
+        if layer == 0 and term.letter in ("W", "b"):  # in a student's list this is index −1, which wraps round
+            layer = self.L
         return value.get(layer, ABSENT)

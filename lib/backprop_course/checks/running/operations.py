@@ -53,7 +53,7 @@ class Watched(np.ndarray[Any, np.dtype[Any]]):
     def __array_function__(self, func: Callable[..., Any], types: Any, args: Any, kwargs: Any) -> Any:
         return self._logged(func.__name__, func, args, kwargs)
 
-    def dot(self, other: Any, out: Any = None) -> Any:  # type: ignore[override]
+    def dot(self, other: Any, out: Any = None) -> Any:
         return np.dot(self, other, out)
 
     def __setitem__(self, index: Any, value: Any) -> None:

@@ -1,6 +1,6 @@
 """Experiments on an answer, for what its values alone cannot show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,13 +34,14 @@ def _holds(value: Any, kind: str) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind == kind
 
 
-def ignored_arguments(student: Student, call: Call, truth: Callable[[Case], Any]) -> list[str]:
-    """The arguments that the true result depends on, and the student's does not."""
+def ignored_arguments(student: Student, call: Call, names: Container[str], truth: Callable[[Case], Any]) -> list[str]:
+    """Those of these arguments that the true result depends on, and the student's does not."""
     ignored = []
     for name, value in call.case.items():
+        if name not in names or same(nudged(value), value):
+            continue
         other = {**call.case, name: nudged(value)}
-        unmoved = not same(other[name], value) and same(student.run(other).result, call.result)
-        if unmoved and not close(flat(truth(other)), flat(truth(call.case))):
+        if same(student.run(other).result, call.result) and not close(flat(truth(other)), flat(truth(call.case))):
             ignored.append(name)
     return ignored
 

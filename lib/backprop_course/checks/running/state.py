@@ -14,7 +14,9 @@ from .student import Call, Student, emptied
 
 def memory(function: Callable[..., Any]) -> list[Any]:
     """The lists, dicts and arrays that outlive a call and that the function, or one that it calls, can reach."""
-    found, queue, visited = [], [function], set()
+    found: list[Any] = []
+    queue: list[Any] = [function]
+    visited = set()
     while queue:
         value = queue.pop()
         if id(value) in visited:

@@ -180,7 +180,7 @@ def _differs(lent: Any, original: Any) -> bool:
     if isinstance(original, (list, tuple, dict)):
         now, before = list(leaves(lent)), list(leaves(original))
         return len(now) != len(before) or any(map(_differs, now, before))
-    return isinstance(original, (int, float)) and lent is not original
+    return isinstance(original, (int, float, str, np.generic)) and lent is not original
 
 
 def _is_stub(function: Callable[..., Any]) -> bool:
