@@ -233,9 +233,9 @@ def test_an_unconfined_kernel_is_capped_and_takes_its_children_with_it(launchers
 
 
 def test_a_course_that_kernels_could_read_is_refused():
-    with Confined(Path(sysconfig.get_path("purelib"), "course")) as launcher:
-        with pytest.raises(KernelsFailed, match="move the course"), launcher.kernel(LIMITS):
-            pass
+    inside = Path(sysconfig.get_path("purelib"), "course")
+    with Confined(inside) as launcher, pytest.raises(KernelsFailed, match="move the course"), launcher.kernel(LIMITS):
+        pass
 
 
 def test_without_confinement_grading_is_refused_unless_trusted(room, monkeypatch):

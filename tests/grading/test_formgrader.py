@@ -22,6 +22,7 @@ ACTIVE_MARKDOWN = [
     "<input class='score' id='why' value='2'>",
     "<style>.panel { display: none }</style>",
     "</div></div>",
+    "# why",
     "<!-- the rest of the page",
     "![](attachment:missing.png)",
 ]
@@ -43,7 +44,7 @@ def test_active_markdown_becomes_a_block_of_text(source):
 @pytest.mark.parametrize(
     "source",
     [
-        "Since $a<b$ and x < y,<br>**so** `W[0](x)` is $$\\frac{\\partial \\ell}{\\partial z} \\left( \\delta \\right)$$",
+        "Since $a<b$ and x < y,<br>**so** `W[0](x)` is $$\\frac{\\partial \\ell}{\\partial z} \\left(a\\right)$$",
         "# Title\n\n| a | b |\n|:-|-:|\n| 1 | 2 |\n\n3. see [this](https://example.org/?a=1&b=2)\n\n> quoted",
         "```python\nif a < b:\n    print('<b>')\n```",
         "![my working](attachment:photo.png)",

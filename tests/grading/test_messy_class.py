@@ -97,8 +97,8 @@ EDITS = {
     "old_attempt_below": Case(lambda w: w.paste("double", "double", WRONG_DOUBLE), 8, flag="more than one cell"),
     "scratch_after_the_test": Case(adding(WRONG_DOUBLE, "double-test")),
     "copy_reused_for_another": Case(lambda w: w.paste("squash", "double-task", DOUBLE).delete("double")),
-    "metadata_stripped": Case(lambda w: w.strip(ids=False)),
-    "ids_stripped_too": Case(lambda w: w.strip(), note="lost their ids"),
+    "metadata_stripped": Case(lambda w: w.strip(ids=False), note="lost their metadata"),
+    "ids_stripped_too": Case(lambda w: w.strip(), note="lost their metadata"),
     "stripped_and_wrong": Case(lambda w: w.set("double", WRONG_DOUBLE).strip(), 8),
     "stripped_and_blank": Case(lambda w: untouched(w).strip(), 0, flag="has no answers", written=None),
     "metadata_emptied": Case(with_metadata("double", nbgrader={})),
@@ -174,6 +174,16 @@ HABITS = {
     "own_activation": Case(adding("import backprop_course as bp\nbp.ACTIVATIONS['mine'] = bp.ACTIVATIONS['tanh']")),
     "pip_install": Case(lambda w: w.set("double", f"%pip install torch\n!pip install -q jax\n{DOUBLE}")),
     "magics": Case(lambda w: w.set("double", f"%%time\n{DOUBLE}").add("setup", "%matplotlib widget\n%load_ext x\n%ls")),
+    "autoreload": Case(adding("%load_ext autoreload\n%autoreload 2\nfrom math import pi")),
+    "progress_bars": Case(doubling("from tqdm.auto import tqdm; return sum(v for _ in tqdm(range(2)))")),
+    "star_imports": Case(adding("from pylab import *\nfrom numpy import *")),
+    "many_threads": Case(
+        adding(
+            "import threading as t, time\nt.stack_size(2**17)\n"
+            "for _ in range(70): t.Thread(target=time.sleep, args=(60,)).start()"
+        ),
+        note="threads",
+    ),
     "captured": Case(lambda w: w.set("double", f"%%capture\n{DOUBLE}")),
     "help_asked_for": Case(adding("np.outer?\nhelp(len)")),
     "input": Case(lambda w: w.set("double", f"name = input('Name? ')\n{DOUBLE}"), note="EOFError"),
@@ -307,7 +317,8 @@ UNGRADABLE = {
     "web_page": (lambda w: {FILE: "<!DOCTYPE html><html></html>"}, "not a notebook"),
     "other_json": (lambda w: {FILE: "[1, 2]"}, "not a notebook"),
     "nested_json": (lambda w: {FILE: "[" * 100_000}, "not a notebook"),
-    "too_many_cells": (lambda w: {FILE: json.dumps({"cells": [{}] * 2001})}, "more than 2000 cells"),
+    "too_many_cells": (lambda w: {FILE: json.dumps({"cells": [{}] * 1001})}, "more than 1000 cells"),
+    "too_much_text": (lambda w: w.add("setup", "#" * 21 * 2**20), "more than 20 MB"),
     "only_a_pdf": (lambda w: {"ps1.pdf": "%PDF"}, "no notebook (handed in: ps1.pdf)"),
     "empty_folder": (lambda w: {}, "empty"),
     "another_assignment": (another_assignment, "no notebook is this assignment"),

@@ -46,6 +46,13 @@ def test_a_corrected_master_regrades_and_keeps_manual_marks(room, capsys):
     room.grade()
     assert "0 done now, 2 unchanged" in capsys.readouterr().out
 
+    corrected.cells.remove(cells["why"])
+    room.set_master(corrected)
+    with pytest.raises(CourseError, match="no longer has why"):
+        room.grade()
+    assert stored(room, "ada") == 7.5
+    assert room.grade(force=True)["ada"].total == 6
+
 
 def test_a_resubmission_replaces_the_score_and_reopens_only_what_changed(room):
     for student in ("same", "reworded", "broken"):

@@ -1,7 +1,6 @@
 """nbgrader's own commands, under the course's nbgrader_config.py."""
 
 import csv
-import shutil
 import sys
 
 import pytest

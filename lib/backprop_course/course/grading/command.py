@@ -1,12 +1,12 @@
 """`backprop grade`: grade whatever is new or has changed, and say who needs a look."""
 
+import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import psutil
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
@@ -27,6 +27,7 @@ from .submitted import Ungradable
 from .summary import Summary, printable
 
 INTERRUPTED = 130
+MOST_JOBS = 8  # by default; each may use all of the memory that one submission is allowed
 
 
 def grade(
@@ -52,7 +53,7 @@ def grade(
             print(printable(note))
         everyone = [Places(course, assignment, student) for student in _chosen(course, assignment, students)]
         gradebook = stack.enter_context(open_gradebook(course))
-        register(gradebook, master)
+        register(gradebook, master, discard=force)
         waiting = [each for each in everyone if force or why_stale(gradebook, master, each, read_record(each.record))]
         if trusted and waiting:
             print("Submitted code is running unconfined, with all of your own rights.")
@@ -66,7 +67,6 @@ def grade(
         for result in read_results(course, assignment, students or None):
             save_lateness(gradebook, Places(course, assignment, result.student), result.late_penalty)
             summary.add(result)
-        gradebook.db.commit()
     print(summary.text(write_class_page(course, assignment)))
     return 0
 
@@ -93,7 +93,7 @@ def _chosen(course: Course, assignment: str, students: list[str] | None) -> list
 
 
 def _processors() -> int:
-    return len(psutil.Process().cpu_affinity()) if sys.platform == "linux" else psutil.cpu_count() or 1
+    return min(MOST_JOBS, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 
 
 def _grade_all(grader: Grader, waiting: list[Places], launcher: Launcher, jobs: int) -> None:

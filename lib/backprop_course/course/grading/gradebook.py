@@ -10,7 +10,7 @@ from typing import Any
 from nbgrader import api
 from nbgrader.utils import is_locked
 
-from ..folder import Course
+from ..folder import Course, CourseError
 from .cells import Cell, is_answer, is_graded, is_task, name_of, points_of
 from .master import Master
 from .record import Record
@@ -26,11 +26,11 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         yield gradebook
 
 
-def register(gradebook: api.Gradebook, master: Master) -> None:
+def register(gradebook: api.Gradebook, master: Master, discard: bool = False) -> None:
     """Make the gradebook's cells those of the master. Marks and comments on cells that remain are kept.
 
     nbgrader's own way, `generate_assignment`, rewrites the release and refuses to add or remove a cell once there
-    are submissions.
+    are submissions. `discard` allows the loss of marks by hand on cells that have gone.
     """
     gradebook.update_or_create_assignment(master.name)
     kernelspec = json.dumps(master.blank.metadata.get("kernelspec", {}))
@@ -45,11 +45,24 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
             else:
                 for column, value in columns.items():
                     setattr(row, column, value)
+    if not discard and (marked := sorted({row.name for row in existing.values() if _marked_by_hand(gradebook, row)})):
+        gradebook.db.rollback()
+        raise CourseError(
+            f"The master no longer has {', '.join(marked)}, where you have entered marks or comments. Give the cell "
+            f"its old id back, or discard them with `backprop grade {master.name} --force`."
+        )
     for row in existing.values():
         for table in (api.Grade, api.Comment):
             gradebook.db.query(table).filter(table.cell_id == row.id).delete()
         gradebook.db.delete(row)
     gradebook.db.commit()
+
+
+def _marked_by_hand(gradebook: api.Gradebook, row: Any) -> bool:
+    grades = gradebook.db.query(api.Grade).filter_by(cell_id=row.id)
+    comments = gradebook.db.query(api.Comment).filter_by(cell_id=row.id)
+    marked = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
+    return marked or any(comment.manual_comment for comment in comments)
 
 
 def _rows_for(cell: Cell) -> Iterator[tuple[Any, dict[str, Any]]]:

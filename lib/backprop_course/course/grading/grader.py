@@ -1,16 +1,18 @@
 """One submission from its files to the gradebook, in three stages, so that the slow one can run in other threads."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
-from ..folder import Course
+from ..folder import Course, CourseError
 from ..lms.origins import origin
-from ..notebooks import notebook_bytes, write_together
+from ..notebooks import write_together
 from .choosing import Choice, choose
 from .execution import Run, execute
 from .gradebook import enter
@@ -43,34 +45,53 @@ class Grader:
         """Choose among `files`, and rebuild the notebook."""
         digest = places.digest(files)  # first, so that a file that is replaced meanwhile reads as changed
         try:
-            choice = choose(places.submitted, files, self.master.release.cells, self.other_notebooks)
+            with _contained():
+                choice = choose(places.submitted, files, self.master.release.cells, self.other_notebooks)
+                return Job(places, digest, files, (choice, self.planner.plan(choice.match)))
         except Ungradable as reason:
             return Job(places, digest, files, reason)
-        return Job(places, digest, files, (choice, self.planner.plan(choice.match)))
 
     def run(self, job: Job, launcher: Launcher) -> Run | Ungradable:
         """Run it. This alone may be called from any thread."""
         if isinstance(job.work, Ungradable):
             return job.work
         try:
-            return execute(job.work[1], launcher, self.master.limits)
+            with _contained():
+                return execute(job.work[1], launcher, self.master.limits)
         except Ungradable as reason:
             return reason
 
+    def _mark(self, job: Job, run: Run | Ungradable) -> tuple[Record, NotebookNode]:
+        try:
+            if isinstance(run, Ungradable) or isinstance(job.work, Ungradable):
+                raise Ungradable(str(run))
+            choice, plan = job.work
+            with _contained():
+                record = mark(self.master, job.digest, choice, plan, run, job.files)
+                return record, graded_notebook(self.master, record, choice.match, run)
+        except Ungradable as reason:
+            record = unmarked(self.master, job.digest, str(reason))
+            return record, graded_notebook(self.master, record)
+
     def finish(self, job: Job, run: Run | Ungradable) -> tuple[Record, NotebookNode]:
         """Mark it, and save. The record goes last: a kill before that leaves the submission to be graded again."""
-        if isinstance(run, Ungradable) or isinstance(job.work, Ungradable):
-            record = unmarked(self.master, job.digest, str(run))
-            notebook = graded_notebook(self.master, record)
-        else:
-            choice, plan = job.work
-            record = mark(self.master, job.digest, choice, plan, run, job.files)
-            notebook = graded_notebook(self.master, record, choice.match, run)
+        record, notebook = self._mark(job, run)
         places = job.places
         shutil.rmtree(places.feedback, ignore_errors=True)  # it shows the old marks
-        write_together({places.autograded: notebook_bytes(notebook)})
+        write_together({places.autograded: json.dumps(notebook).encode()})  # nbformat would take longer than marking
         sender = origin(self.course, self.master.name, places.student)
         name = sender.name if sender else None
         enter(self.gradebook, self.master.name, places.student, name, record, read_record(places.record))
         write_together({places.record: record_bytes(record)})
         return record, notebook
+
+
+@contextmanager
+def _contained() -> Iterator[None]:
+    """Whatever one submission provokes, the rest of the class is graded. A fault of the computer stops the run."""
+    try:
+        yield
+    except (Ungradable, CourseError, OSError):
+        raise
+    except Exception as error:
+        raise Ungradable(f"the grader failed on it, with {error!r:.200}") from error

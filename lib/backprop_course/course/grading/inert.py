@@ -23,12 +23,14 @@ PLAIN_TAGS = "p br hr em strong b i u s del sub sup code pre blockquote ul ol li
 # Every "<" in the rendered Markdown must open one of these, spelled just so: no parser could read them another way.
 HARMLESS = re.compile(
     rf"</?(?:{PLAIN_TAGS.replace(' ', '|')}|h[1-6]|span|a) ?/?>"
-    r'|<ol start="\d+">|<t[hd] style="text-align: ?\w+;?">|<h[1-6] id="[^"<>]*">'
+    r'|<ol start="\d+">|<t[hd] style="text-align: ?\w+;?">'
+    r'|<h[1-6] id="[^a-z"<>][^"<>]*">'  # formgrader finds its boxes by the cells' ids, which are in lower case
     r'|<span class="\w{1,3}">|<div class="highlight">|</div>'
     r'|<a href="https?://[^"<>\s]*">|<a class="anchor-link" href="#[^"<>\s]*">'
     r'|<img src="data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=%\s]*" alt="[^"<>]*" ?/?>'
 )
 ACTIVE_TEX = re.compile(r"\\(?:href|require|style|class|cssId|mmlToken|csname|def|let)(?![A-Za-z])")
+WIDTH = 110
 LONGEST_MARKDOWN = 50_000  # characters besides pictures; rendering some texts takes time that grows faster than they do
 
 
@@ -53,7 +55,7 @@ def _inert_output(output: Any) -> Output | None:
         if BASE64.fullmatch(image := text(data.get(kind))):
             return {"output_type": "display_data", "data": {kind: image}, "metadata": {}}
     if shown := text(data.get("text/plain")):
-        return printed(f"{shown}\n")
+        return printed(f"{_wrapped(shown[: 2 * TEXT_PER_CELL])}\n")
     return printed(text(output["text"])) if "text" in output else None
 
 
@@ -87,6 +89,12 @@ def inert_markdown(source: str, attachments: dict[str, Any]) -> tuple[str, dict[
         if "<" not in words and "</div" not in source and not ACTIVE_TEX.search(unescape(words)):
             return source, pictures
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
-    wrapped = "\n".join(fill(line, 100, break_long_words=False) for line in source[:LONGEST_MARKDOWN].splitlines())
     shown = "".join(f"\n\n![](attachment:{number})" for number in range(len(pictures)))
-    return f"{fence}\n{wrapped}\n{fence}{shown}", {str(number): each for number, each in enumerate(pictures.values())}
+    return f"{fence}\n{_wrapped(source[:LONGEST_MARKDOWN])}\n{fence}{shown}", {
+        str(number): each for number, each in enumerate(pictures.values())
+    }
+
+
+def _wrapped(words: str) -> str:
+    """Formgrader does not wrap preformatted text."""
+    return "\n".join(fill(line, WIDTH) if len(line) > WIDTH else line for line in words.splitlines())

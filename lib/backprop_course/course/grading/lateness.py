@@ -31,7 +31,7 @@ def late_penalty(course: Course, student: str, score: float, seconds_late: float
 
 
 def save_lateness(gradebook: Gradebook, places: Places, penalty: float) -> None:
-    """Put the timestamp and the penalty where formgrader and nbgrader's own commands look. The caller commits."""
+    """Put the timestamp and the penalty where formgrader and nbgrader's own commands look."""
     submission = find_submission(gradebook, places.assignment, places.student)
     if submission is None:
         return
@@ -41,6 +41,7 @@ def save_lateness(gradebook: Gradebook, places: Places, penalty: float) -> None:
         handed_in = None
     submission.assignment.timestamp = handed_in
     submission.late_submission_penalty = penalty or None
+    gradebook.db.commit()
     for name in RECEIPTS:
         original, copy = places.submitted / name, places.autograded.with_name(name)
         if original.is_file() and not original.is_symlink():

@@ -12,7 +12,7 @@ from .choosing import Choice
 from .execution import Run
 from .kernels.protocol import REPORT
 from .master import Master
-from .matching import Piece
+from .matching import Match, Piece
 from .planning import Plan, Step
 from .record import Record, Verdict
 from .verdicts import kind_of, verdict_of
@@ -47,16 +47,13 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
             scores[name] = points_of(cell) if verdicts[name].passed else 0.0
         else:
             scores[name] = None if name in match.answers or name in match.uncertain or is_task(cell) else 0.0
-        work = [(piece.source, piece.attachments) for piece in match.pieces if _belongs(piece, name, match.answers)]
-        marked_on[name] = hashlib.sha256(json.dumps([work, scores[name], points_of(cell)]).encode()).hexdigest()[:16]
+        judged = json.dumps([_work_for(name, match), scores[name], points_of(cell)])
+        marked_on[name] = hashlib.sha256(judged.encode()).hexdigest()[:16]
 
     remarks = [
         *_on_the_file(master, choice),
         # A doubt about code that earned every mark has cost the student nothing.
-        *(
-            Remark(each.text, flag=each.doubt and (each.cell in lost or each.cell in match.uncertain))
-            for each in match.repairs
-        ),
+        *(Remark(each.text, flag=each.doubt and each.cell in {*lost, *match.uncertain}) for each in match.repairs),
         *(remark for step in plan.steps for remark in _on_the_step(step, run, bool(lost), files)),
         *_on_the_order(run),
         *_on_disagreement([name for name in failed if _passed_for_them(match.pieces[tests[name].index])]),
@@ -81,8 +78,12 @@ def unmarked(master: Master, digest: str, reason: str) -> Record:
     return replace(record, scores=dict.fromkeys(names), marked_on=dict.fromkeys(names, digest))
 
 
-def _belongs(piece: Piece, graded: str, answers: dict[str, str]) -> bool:
-    return piece.name in answers and exercise_of(piece.name) == exercise_of(graded)
+def _work_for(graded: str, match: Match) -> list[object]:
+    """What the instructor reads in order to mark this cell."""
+    if graded in match.uncertain:
+        return [piece.source for piece in match.pieces if piece.name is None]
+    own = {name: answer for name, answer in match.answers.items() if exercise_of(name) == exercise_of(graded)}
+    return [own, [piece.attachments for piece in match.pieces if piece.name in own]]
 
 
 def _on_the_file(master: Master, choice: Choice) -> Iterator[Remark]:

@@ -50,11 +50,12 @@ def recognise(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Recogn
     read_only = {name: squeezed(cell["source"]) for name, cell in ours.items() if not is_answer(cell)}
     labels = [next((label for label in cell.labels if label in ours), None) for cell in cells]
     names: list[str | None] = []
+    unseen = dict(read_only)
     for cell, label in zip(cells, labels):
         if label is None and not _withdrawn(cell):
-            unseen = {name: source for name, source in read_only.items() if name not in names}
             label = _alike(cell, unseen, read_only, ours)
         names.append(label)
+        unseen.pop(label or "", None)
 
     # Of several copies of a cell, the one that counts is the one in its proper place.
     found = Recognised(landmarks={str(names[place]): place for place in in_order(names, list(ours))})
@@ -62,11 +63,15 @@ def recognise(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Recogn
     for place, (cell, name) in enumerate(zip(cells, names)):
         if name in read_only:
             _take_read_only(found, place, cell, ours[name])
-        elif name or (cell.source.strip() and not _withdrawn(cell)):
+        elif name or not _withdrawn(cell):
             found.work.append(Work(place, cell.kind, cell.source, label=name, attachments=cell.attachments))
-    if any(labels[place] is None for place in found.places.values()):
-        found.repairs.append(Repair(None, "Cells had lost their ids, and were recognised by what they say."))
-    found.work = _rejoined(sorted(found.work, key=lambda work: work.place))
+        elif cell.kind == "code":  # a test of another release, which may have had a function typed into it
+            functions = [each for each in statements(cell.source) or () if isinstance(each, ast.FunctionDef)]
+            found.work.append(Work(place, "code", "\n\n".join(text_of(each, cell.source) for each in functions)))
+    if any(not cells[place].tags and ours[name]["metadata"] for name, place in found.places.items()):
+        found.repairs.append(Repair(None, "Cells had lost their metadata, and were recognised without it."))
+    written = (work for work in found.work if work.label or work.source.strip())
+    found.work = _rejoined(sorted(written, key=lambda work: work.place))
     return found
 
 

@@ -10,12 +10,12 @@ from functools import lru_cache
 FILENAME = "submitted cell"
 MAGIC = re.compile(r"^([ \t]*)(?:[%!?]|\w[\w.]*\?+$).*$", re.MULTILINE)
 SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-LONGEST = 200_000  # characters; a longer cell is pasted data, and is run but not read
+LONGEST = 50_000  # characters; a longer cell is pasted data, and is run but not read
 
 warnings.filterwarnings("ignore", module=FILENAME)  # the student's invalid escapes are not the instructor's concern
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def statements(source: str) -> tuple[ast.stmt, ...] | None:
     """The top-level statements, with IPython's magics read as `pass`. None if the cell is not Python."""
     if len(source) <= LONGEST:
@@ -49,7 +49,7 @@ def bound_by(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(names)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def bound(source: str) -> frozenset[str]:
     return bound_by(statements(source) or ())
 
@@ -60,7 +60,7 @@ def used_by(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(node.id for node in inside if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def used(source: str) -> frozenset[str]:
     return used_by(statements(source) or ())
 

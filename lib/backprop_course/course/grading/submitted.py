@@ -9,7 +9,8 @@ from ..stamp import release_of
 from .kernels.limits import MB
 
 LARGEST_MB = 250
-MOST_CELLS = 2000
+MOST_CELLS = 1000
+MOST_TEXT_MB = 20  # in the cells themselves, outputs aside
 
 
 class Ungradable(Exception):
@@ -49,8 +50,11 @@ def read_submitted(path: Path) -> Submitted:
         raise Ungradable(f"{path.name} is not a notebook in Jupyter's format 4")
     if len(cells) > MOST_CELLS:
         raise Ungradable(f"{path.name} has more than {MOST_CELLS} cells")
+    read = tuple(_cell(_mapping(cell)) for cell in cells)
+    if sum(len(cell.source) for cell in read) > MOST_TEXT_MB * MB:
+        raise Ungradable(f"the cells of {path.name} hold more than {MOST_TEXT_MB} MB of text")
     release = release_of({"metadata": _mapping(notebook.get("metadata"))})
-    return Submitted(tuple(_cell(_mapping(cell)) for cell in cells), release)
+    return Submitted(read, release)
 
 
 def _cell(cell: dict[str, Any]) -> SubmittedCell:

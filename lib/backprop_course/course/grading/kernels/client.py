@@ -56,11 +56,12 @@ class Kernel:
         threading.Thread(target=self._speak, daemon=True).start()
 
     def wait_until_ready(self) -> None:
-        with contextlib.suppress(queue.Empty):
-            if self.inbox.get(timeout=START_SECONDS) == encode({"ready": True}):
-                self.memory_at_start = self.process.memory_info().rss
-                return
-        raise Stopped(DIED)
+        try:
+            # On Windows, the process that was started is only a launcher for the real one.
+            self.process = psutil.Process(json.loads(self.inbox.get(timeout=START_SECONDS))["ready"])
+            self.memory_at_start = self.process.memory_info().rss
+        except (queue.Empty, ValueError, psutil.Error) as error:
+            raise Stopped(DIED) from error
 
     def run(self, request: Request) -> Reply:
         """Run one cell to its end, or raise Stopped; the kernel is then of no more use."""
@@ -73,6 +74,9 @@ class Kernel:
                 with contextlib.suppress(queue.Empty):
                     message = json.loads(self.inbox.get(timeout=POLL_SECONDS))
                     if message.get("token") == token:
+                        # A quick cell can pass a cap between two looks, and the next cell must not be blamed.
+                        if why := self._excess(0):
+                            raise Stopped(why, line)
                         return _reply(message)
                     if "out_of_memory" in message:
                         raise Stopped(self._too_much_memory, line)

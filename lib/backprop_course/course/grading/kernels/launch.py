@@ -24,6 +24,7 @@ from .limits import Limits
 
 Started = tuple[int, IO[bytes], IO[bytes]]  # the process id, and the pipes to and from it
 SETTINGS = {
+    "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the allowance
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PYTHONBREAKPOINT": "0",
     "PYTHONHASHSEED": "0",
@@ -100,7 +101,6 @@ class Unconfined(Launcher):
             stdout=subprocess.PIPE,
             cwd=folder,
             env=os.environ | self.environment(),
-            start_new_session=True,  # Ctrl-C is for the grader; to a kernel it would look like a failed test
         )
         threading.Thread(target=process.wait, daemon=True).start()
         return process.pid, process.stdin, process.stdout

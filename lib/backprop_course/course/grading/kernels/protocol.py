@@ -1,6 +1,6 @@
 """What the grader and a kernel say to each other: one JSON object a line, over a pair of pipes.
 
-    kernel: {"ready": true}
+    kernel: {"ready": …}                    its process id
     grader: {"token": …, "source": …, …}    a Request
     kernel: {"line": 3}                     before each statement, except a test's: the one that never ends is known
     kernel: {"token": …, "outputs": …, "errors": …, "report": …, "patched": …}

@@ -14,6 +14,7 @@ import mmap
 import os
 import pkgutil
 import random
+import signal
 import sys
 import threading
 import traceback
@@ -42,7 +43,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.shell = make_shell()
-        self.shell.builtin_trap.activate()
+        self.shell.builtin_trap.__enter__()  # for good: it provides `display` and `get_ipython`
         self.names: dict[str, Any] = self.shell.user_ns
         self.kept: dict[str, Any] = {}
         self.set_aside: dict[str, Any] = {}
@@ -59,7 +60,7 @@ class Worker:
         sys.path.append(os.getcwd())
         random.seed(0)  # so that grading again gives the same marks
         np.random.seed(0)
-        self._say(encode({"ready": True}))
+        self._say(encode({"ready": os.getpid()}))
         for line in requests:
             fields = json.loads(line)
             token = fields.pop("token")
@@ -198,5 +199,6 @@ def _end_with(grader: int) -> NoReturn:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader; here it would look like a failed test
     threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
     Worker().serve(*take_pipes(0, 1))
