@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def texts(widget):
-    return [text.get_text() for ax in widget.figure.axes for text in ax.texts]
+    return [text for shapes in widget.board.ax.collections for text in shapes.get_label().splitlines()]
 
 
 def evaluate(arithmetic):

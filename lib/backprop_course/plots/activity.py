@@ -8,6 +8,7 @@ from matplotlib.path import Path
 
 from ..arguments import Array
 from . import style
+from .lettering import Label, draw_labels
 from .raster import Rasters
 from .wiring import Wiring, draw_shapes, draw_weights, rounded, sheet, stacked, write
 
@@ -45,10 +46,8 @@ class Activity:
         curves = [curve for l in range(1, L + 1) for curve in wiring.edges(l)]
         draw_weights(self.ax, curves, np.concatenate([values.ravel() for values in edges]))
         self._draw_nodes(np.concatenate(nodes), [(x[l], middle) for l in range(L) for middle in y[l]], side)
-        for l in range(L):
-            write(self.ax, x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11)
-        for name, middle in zip(inputs, y[0]):
-            write(self.ax, 33, middle, name, size=10, ha="right")
+        headings = [Label(x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11) for l in range(L)]
+        draw_labels(self.ax, headings + [Label(33, at, name, size=9.5, anchor=1) for name, at in zip(inputs, y[0])])
         self._draw_gradients((x[:-1] + x[1:]) / 2, gradients)
 
     def _draw_nodes(self, grids: Array, centres: Sequence[tuple[float, float]], side: float) -> None:
@@ -72,5 +71,4 @@ class Activity:
         draw_shapes(
             self.ax, tracks + bars, facecolors=[style.GRID] * len(bars) + [style.LOSS] * len(bars), linewidths=0
         )
-        for x, gradient in zip(places, gradients):
-            write(self.ax, x, 5.5, style.number(gradient, 3), size=9)
+        draw_labels(self.ax, [Label(x, 5.5, style.number(size, 3), size=9) for x, size in zip(places, gradients)])

@@ -16,6 +16,7 @@ from matplotlib.path import Path
 from ..arguments import Array
 from ..network import Network
 from . import style
+from .lettering import Label, draw_labels
 from .style import above, below, number
 from .wiring import Wiring, along, draw_curves, draw_shapes, draw_weights, rounded, sheet, stacked, write
 
@@ -24,6 +25,8 @@ Cell: TypeAlias = tuple[str, int, int]
 BIAS = -1  # stands for k in an edge from the bias node
 BACKWARD = ("delta", "upstream")
 MOST_LAYERS, MOST_NODES = 4, 5
+_BIAS_RADIUS = 6.5
+_CARD = {"facecolors": "#F7F8FA", "edgecolors": "#AEB5BF", "linewidths": 0.8}
 _BACKWARD_INK = "#A84700"  # the loss's colour, dark enough for small figures
 
 
@@ -66,8 +69,9 @@ class Board:
         x = 2 + np.cumsum(2 * np.array(half) + gap) - gap - half
         self.wiring = Wiring(x.tolist(), [stacked(M, height / 2, pitch) for M in sizes], half)
         lowest = [min(before[-1], after[-1]) for before, after in pairwise(self.wiring.y)]
-        self.bias = [(x[l] + half[l] + 0.42 * gap, max(8, y - 32)) for l, y in enumerate(lowest)]
+        self.bias = [(x[l] + half[l] + 0.36 * gap, max(8, y - 32)) for l, y in enumerate(lowest)]
         self._draw_headings()
+        self._draw_bias_nodes()
 
     def _draw_headings(self) -> None:
         """Name the cards' top row above each layer, and their bottom row below it."""
@@ -88,6 +92,12 @@ class Board:
                 self.ax, x, y - offset if back else y + offset, name, style.LOSS if back else style.INK, self.size + 1.5
             )
 
+    def _draw_bias_nodes(self) -> None:
+        curves = [self._curve(l, j, BIAS) for l in range(1, self.L + 1) for j in range(self.sizes[l])]
+        draw_curves(self.ax, curves, style.FAINT, 0.7, linestyles=":", zorder=0)
+        draw_shapes(self.ax, [Path.circle(centre, _BIAS_RADIUS) for centre in self.bias], zorder=3, **_CARD)
+        draw_labels(self.ax, [Label(x, y, "1", style.MUTED, 8.5) for x, y in self.bias])
+
     def draw(self, net: Network, scene: Scene) -> None:
         self._draw_edges(net, scene)
         frames = [rounded(self.wiring.x[0], y, *self.cell) for y in self.wiring.y[0]]
@@ -100,7 +110,7 @@ class Board:
         if self.backward:
             cells += [("y", self.L, j) for j in range(self.sizes[-1])]
             frames += [rounded(self.target_x, y, *self.cell) for y in self.wiring.y[-1]]
-        draw_shapes(self.ax, frames, facecolors="#F7F8FA", edgecolors="#AEB5BF", linewidths=0.8, zorder=3)
+        draw_shapes(self.ax, frames, zorder=3, **_CARD)
         self._draw_cells(cells, scene)
 
     def _centre(self, cell: Cell) -> tuple[float, float]:
@@ -115,6 +125,7 @@ class Board:
         colours = np.array([to_rgb(colour) for colour in scene.lit.values()]).reshape(-1, 3)
         plates = [rounded(*self._centre(cell), *self.cell) for cell in scene.lit]
         draw_shapes(self.ax, plates, facecolors=0.87 + 0.13 * colours, edgecolors=colours, linewidths=1.3, zorder=4)
+        labels = []
         for cell in cells:
             quantity, _, j = cell
             back = quantity in BACKWARD
@@ -122,33 +133,32 @@ class Board:
                 text, colour = number(scene.values[cell], 2 + back), _BACKWARD_INK if back else style.INK
             else:
                 text, colour = {"delta": "δ", "upstream": "∂ℓ/∂a"}.get(quantity, quantity) + below(j + 1), "#9199A4"
-            write(self.ax, *self._centre(cell), text, colour, self.size)
+            labels.append(Label(*self._centre(cell), text, colour, self.size))
+        draw_labels(self.ax, labels)
 
     def _curve(self, l: int, j: int, k: int) -> Array:
-        return self.wiring.edge_from(l, j, *self.bias[l - 1]) if k == BIAS else self.wiring.edge(l, j, k)
+        x, y = self.bias[l - 1]
+        return self.wiring.edge_from(l, j, x + _BIAS_RADIUS, y) if k == BIAS else self.wiring.edge(l, j, k)
 
     def _draw_edges(self, net: Network, scene: Scene) -> None:
-        curves = [curve for l in net.W for curve in self.wiring.edges(l)]
+        every = [curve for l in net.W for curve in self.wiring.edges(l)]
         weights = np.concatenate([W.ravel() for W in net.weights])
-        draw_weights(self.ax, curves, weights, opacity=0.25 if scene.edges else 0.85)
-        from_bias = [self._curve(l, j, BIAS) for l in net.b for j in range(self.sizes[l])]
-        draw_curves(self.ax, from_bias, style.FAINT, 0.7, linestyles=":", zorder=0)
-        circles = [Path.circle(centre, 6.5) for centre in self.bias]
-        draw_shapes(self.ax, circles, facecolors="#F7F8FA", edgecolors="#AEB5BF", linewidths=0.8, zorder=3)
-        for x, y in self.bias:
-            write(self.ax, x, y, "1", style.MUTED, 8.5)
+        draw_weights(self.ax, every, weights, opacity=0.25 if scene.edges else 0.85)
         labelled = any(scene.edges.values())
         widths = [2.2 if label else 0.8 if labelled else 1.5 for label in scene.edges.values()]
         colours = [(scene.colour, 0.4 if labelled and not label else 1) for label in scene.edges.values()]
-        draw_curves(self.ax, [self._curve(*edge) for edge in scene.edges], colours, widths, zorder=2)
-        plate = {"boxstyle": "round,pad=0.2,rounding_size=0.5", "fc": "white", "ec": scene.colour, "lw": 0.9}
-        for edge, label in scene.edges.items():
-            curve = self._curve(*edge)
-            if label:  # near the end where the lit edges are furthest apart
-                x, y = along(
-                    curve, {"forward": 0.3 if edge[2] == BIAS else 0.2, "backward": 0.78, None: 0.5}[scene.flow]
-                )
-                write(self.ax, x, y, label, style.INK, self.size - 0.5, bbox=plate)
-            if scene.flow:
-                x, y = curve[3] - (3.5, 0) if scene.flow == "forward" else curve[0] + (3.5, 0)
-                self.ax.plot(x, y, ">" if scene.flow == "forward" else "<", color=scene.colour, ms=7, zorder=5)
+        curves = {edge: self._curve(*edge) for edge in scene.edges}
+        draw_curves(self.ax, curves.values(), colours, widths, zorder=2)
+        if scene.flow:
+            end, nudge, head = (3, -3.5, ">") if scene.flow == "forward" else (0, 3.5, "<")
+            x, y = np.transpose([curve[end] for curve in curves.values()])
+            self.ax.plot(x + nudge, y, head, color=scene.colour, ms=7, zorder=5)
+        labels = []
+        for edge, text in scene.edges.items():
+            if text:  # near the end where the lit edges are furthest apart
+                t = {"forward": 0.3 if edge[2] == BIAS else 0.2, "backward": 0.78, None: 0.5}[scene.flow]
+                x, y = along(curves[edge], t)
+                labels.append(Label(x, y, text, size=self.size - 0.5))
+        plates = [rounded(label.x, label.y, label.width + 6, label.size + 4.5) for label in labels]
+        draw_shapes(self.ax, plates, facecolors="white", edgecolors=scene.colour, linewidths=0.9, zorder=5)
+        draw_labels(self.ax, labels)

@@ -63,7 +63,7 @@ class Canvas:
         return [artist for ax in self.figure.axes for artist in sorted(ax.get_children(), key=Artist.get_zorder)]
 
     def _paint_background(self) -> None:
-        key = tuple((ax.get_xlim(), ax.get_ylim()) for ax in self.figure.axes)
+        key = tuple((ax.get_xlim(), ax.get_ylim(), ax.get_xlabel()) for ax in self.figure.axes)
         if key in self._backgrounds:
             self._backgrounds[key] = self._backgrounds.pop(key)  # the most recently used comes last
             self._agg.restore_region(self._backgrounds[key])

@@ -19,7 +19,7 @@ from .data import MADE, OWN, Data, data_menu, own_samples, usual_noise
 from .experiment import FEATURES, Backprop, Experiment
 
 FRAME = 25  # milliseconds between frames, at the least
-REST_EVERY = 2000  # epochs, so that a playground that is left playing comes to rest
+LONGEST_PLAY = 120_000  # milliseconds, so that a clock stops even if its output or its kernel has gone
 KEEP_THE_RUN = {"tau", "batch_size", "edges"}  # changing any other control starts again
 
 
@@ -79,7 +79,7 @@ def playground(
             Choice("loss", "Loss", loss, {"squared_error": "squared error", "cross_entropy": "cross-entropy"}),
         ],
     ]
-    epochs = int(controls.between(0, REST_EVERY, whole=True)("epochs", epochs))
+    epochs = int(controls.between(0, 2000, whole=True)("epochs", epochs))
     mine = data if isinstance(data, Dataset) else own
     return Playground(rows, mine, backprop, epochs, hide)
 
@@ -112,7 +112,7 @@ class Playground(Widget):
         super().__init__(self.dashboard.canvas, [*rows[:-1], buttons + rows[-1]], hide)
 
     def start(self) -> None:
-        self.clock = ipywidgets.Play(interval=FRAME, max=10**9).add_class("bp-unseen")
+        self.clock = ipywidgets.Play(interval=FRAME, max=LONGEST_PLAY // FRAME).add_class("bp-unseen")
         self.clock.observe(lambda _: self.respond(self._tick), "value")
         self.clock.observe(self._show_playing, "playing")
         self.box.children += (self.clock,)
@@ -173,7 +173,7 @@ class Playground(Widget):
 
     def _advance(self) -> None:
         self.experiment.advance(self["tau"], self["batch_size"], self._backprop())
-        if self.experiment.diverged or self.experiment.epoch % REST_EVERY == 0:
+        if self.experiment.diverged:
             self.halt()
 
     def _tick(self) -> None:
@@ -183,6 +183,8 @@ class Playground(Widget):
     def _toggle(self) -> None:
         if self.experiment.diverged:
             self.run = None
+        if not self.clock.playing:
+            self.clock.value = 0
         self.clock.playing = not self.clock.playing
 
     def _show_playing(self, _: object) -> None:
