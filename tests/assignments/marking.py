@@ -57,8 +57,8 @@ def blank(ps):
 def run(ps, sources=None, *, hidden=True, only=None, scope=None):
     """Run the cells that nbgrader would, with `sources` in place of those of the same id. Gives the errors by id.
 
-    `hidden=False` runs what the student sees. `only` picks the exercises whose tests are run. `scope`, an empty
-    dict, is left holding the notebook's variables.
+    `hidden=False` runs what the student sees. `only` picks the exercises whose tests are run. `scope` holds
+    the notebook's variables.
     """
     scope, errors = {} if scope is None else scope, {}
     for cell in master(ps).cells:

@@ -53,4 +53,4 @@ def test_anything_but_the_dictionary_is_told_its_keys(answer):
 
 def test_a_case_that_changes_from_call_to_call_is_refused():
     case = variables("ps3_debugging")["expose_words"]()
-    assert "Fix the seed" in str(diagnose("expose_words", lambda: case | {"y": 1 + np.random.rand()}))
+    assert "Fix the seed" in str(diagnose("expose_words", lambda: case | {"y": 1 + np.random.default_rng().random()}))

@@ -3,9 +3,11 @@
 import builtins
 import re
 
+import numpy as np
 import pytest
 
 from backprop_course.checks import CheckFailed, diagnose
+from backprop_course.checks.numerical import mapped
 from tests.assignments.answers import ANSWERS, source
 from tests.assignments.marking import (
     ASSIGNMENTS,
@@ -199,7 +201,34 @@ def test_a_slip_on_paper_that_is_carried_through_costs_once(ps, exercise, which,
     assert lost(ps, run(ps, sources, only=[exercise])) == {exercise: cost}
 
 
+@pytest.mark.parametrize("exercise", ["numerical_gradient", "gradient_check"])
+def test_a_crash_on_the_special_case_costs_only_that_part(exercise):
+    ps = "ps3_debugging"
+    errors = run(ps, {exercise: source(ps, exercise, ANSWERS[ps][exercise].wrong[-1])}, only=[exercise])
+    assert lost(ps, errors) == {exercise: 3}
+    assert all("stops with an error" in str(error) for error in errors.values())
+
+
 @pytest.mark.parametrize(("ps", "exercise"), [pair for pair in EXERCISES if not checked_as(*pair)])
 def test_the_notebook_does_not_tell_whether_an_answer_by_hand_is_right(ps, exercise):
     sources = {exercise: source(ps, exercise, ANSWERS[ps][exercise].wrong[0])}
     assert run(ps, sources, hidden=False, only=[exercise]) == {}
+
+
+def constant(function, filler):
+    """An answer with the shapes of `function`'s results. It never calls the functions that it is given."""
+
+    def answer(*arguments):
+        shapes = function(*mapped(lambda value: np.zeros_like if callable(value) else value, arguments))
+        return mapped(lambda value: np.full(np.shape(value), filler), shapes)
+
+    return answer
+
+
+@pytest.mark.parametrize("filler", [0.0, 1.0])
+@pytest.mark.parametrize("ps", ["ps1_neuron", "ps2_backprop", "ps4_beyond"])
+def test_a_constant_in_the_right_shapes_earns_nothing(ps, filler):
+    for exercise, cell in answer_cells(ps).items():
+        sources = {exercise: f"{cell}\n{exercise} = constant({exercise}, {filler})"}
+        errors = run(ps, sources, only=[exercise], scope={"constant": constant})
+        assert lost(ps, errors) == {exercise: points(ps)[exercise]}

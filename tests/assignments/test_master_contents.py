@@ -151,7 +151,7 @@ def test_every_tau_that_a_students_curves_could_support_is_accepted_and_few_othe
     runs = bp.sweep(neuron, *unscaled_data(), taus, epochs=20, seed=seed)
     start, ends = runs[0].losses[0], np.array([np.inf if run.diverged else run.losses[-1] for run in runs])
     does_it = {
-        "slow": (0.1 * start < ends) & (ends < 0.5 * start) & (taus < 1e-4),
+        "slow": (0.1 * start < ends) & (ends < 0.5 * start) & [(np.diff(run.losses) < 0).all() for run in runs],
         "good": ends < 0.02,
         "too_large": (ends > start) & np.roll(ends < start, 10),
     }

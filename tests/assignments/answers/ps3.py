@@ -10,6 +10,7 @@ ANSWERS = {
             ("(2 * h)", "h"),
             ("f(array - nudge)) / (2 * h)", "f(array)) / h"),
             ("np.zeros(gradient.shape)", "np.zeros_like(array)"),
+            ("nudge[index] = h", "nudge[index] = h; moved = array.copy(); moved += nudge"),
         ],
         right=[
             """
@@ -30,6 +31,7 @@ ANSWERS = {
             ("/ size if size > 0 else 0.0", "/ size"),
             ("np.linalg.norm(g) + np.linalg.norm(n)", "np.linalg.norm(n)"),
             ("return errors", "return [0.0] * len(arrays)"),
+            ("np.linalg.norm(g - n) / size if size > 0 else 0.0", "float(np.linalg.norm(g - n)) / float(size)"),
         ],
         right=[
             """

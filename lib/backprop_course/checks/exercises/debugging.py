@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...arguments import Array
-from ..declare import Finding, Gradient, Judged, Slip, close, draw, numerical_gradient
+from ..declare import Finding, Gradient, Judged, Slip, Student, close, draw, numerical_gradient
 from ..numerical import norm, vector
 from . import suspects
 
@@ -26,7 +26,7 @@ def tangled(rng: np.random.Generator, shape: tuple[int, ...]) -> Callable[[Array
     return lambda array: float(np.sum(c * np.sin(array)) + np.sum(d * array) ** 2)
 
 
-def judge_numerical_gradient(student: Callable[..., Any], rng: np.random.Generator) -> Iterator[Finding]:
+def judge_numerical_gradient(student: Student, rng: np.random.Generator) -> Iterator[Finding]:
     for shape in ((4,), (2, 3), (2, 2, 3)):
         f, array = tangled(rng, shape), draw.values(rng, *shape)
         if problem := _differences_problem(student, f, array):
@@ -35,15 +35,16 @@ def judge_numerical_gradient(student: Callable[..., Any], rng: np.random.Generat
     # Integers are judged against the student's own result for floats, so that a mistake above is not counted again.
     f, whole = tangled(rng, (3,)), rng.integers(1, 4, 3)
     as_floats = vector(student(f, whole.astype(float)))
+    call = student.run({"f": f, "array": whole})  # a crash here costs only this step
     if as_floats is None or as_floats.size != 3 or not np.ptp(as_floats) > 0:
         yield Finding("integers", "This part is judged once you return a slope for each entry.")
-    elif not close(vector(student(f, whole)), as_floats):
-        yield Finding(
-            "integers", f"You give one result for the integers {whole.tolist()}, and another for the same floats."
-        )
+    elif call.crash:
+        yield Finding("integers", "Your function stops with an error on integers.", excerpt=call.crash.excerpt)
+    elif not close(vector(call.result), as_floats):
+        yield Finding("integers", f"Your result for the integers {whole.tolist()} is not that for the same floats.")
 
 
-def _differences_problem(student: Callable[..., Any], f: Callable[[Array], float], array: Array) -> str | None:
+def _differences_problem(student: Student, f: Callable[[Array], float], array: Array) -> str | None:
     got, right = student(f, array), numerical_gradient(f, array)
     if not close(got, right):
         if close(got, 2 * right):
@@ -56,7 +57,7 @@ def _differences_problem(student: Callable[..., Any], f: Callable[[Array], float
     return None
 
 
-def judge_gradient_check(student: Callable[..., Any], rng: np.random.Generator) -> Iterator[Finding]:
+def judge_gradient_check(student: Student, rng: np.random.Generator) -> Iterator[Finding]:
     arrays = [draw.values(rng, 2, 3), draw.values(rng, 3), draw.values(rng, 2, 2)]
     first, second, third = (tangled(rng, array.shape) for array in arrays)
 
@@ -76,13 +77,15 @@ def judge_gradient_check(student: Callable[..., Any], rng: np.random.Generator) 
 
     # This loss ignores its second array. The first claim is wrong, so that reporting 0 for everything earns nothing.
     claimed = [-numerical_gradient(second, arrays[1]), np.zeros(3)]
-    errors = vector(student(lambda arrays: second(arrays[0]), [arrays[1], arrays[1] + 1], claimed))
-    if errors is None or errors.shape != (2,) or not abs(errors[0]) > 1e-3:
+    pair = [arrays[1], -arrays[1]]
+    call = student.run({"loss": lambda arrays: second(arrays[0]), "arrays": pair, "claimed": claimed})
+    errors = vector(call.result)
+    if call.crash:
+        yield Finding("zeros", "Your function stops with an error on a gradient of zeros.", excerpt=call.crash.excerpt)
+    elif errors is None or errors.shape != (2,) or not abs(errors[0]) > 1e-3:
         yield Finding("zeros", "This part is judged once a wrong gradient gets an error above 0.")
     elif not abs(errors[1]) < 1e-9:
-        yield Finding(
-            "zeros", f"For a true and a claimed gradient that are both all zeros, you report {errors[1]:.2g}."
-        )
+        yield Finding("zeros", f"Where both gradients are all zeros, you report an error of {errors[1]:.2g}.")
 
 
 def rows_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:

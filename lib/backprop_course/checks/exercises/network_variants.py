@@ -17,8 +17,9 @@ def huber(a: Array, y: Array, c: float) -> Any:
 
 
 def frozen_layers(rng: np.random.Generator, L: int) -> dict[str, list[bool]]:
-    """Every other layer, so that as L varies a frozen one comes first, in the middle and last."""
-    return {"frozen": [(L - l) % 2 == (0 if L > 4 else 1) for l in range(1, L + 1)]}
+    """As L varies, frozen layers come first, in the middle, last and side by side."""
+    frozen = {1, 2, L - 2, L} if L > 4 else {L - 1, L - 3}
+    return {"frozen": [l in frozen for l in range(1, L + 1)]}
 
 
 def judge_savings(student: Student, rng: np.random.Generator) -> Iterator[Finding]:
