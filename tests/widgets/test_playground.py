@@ -44,6 +44,23 @@ def test_only_tau_batch_and_edges_keep_the_run():
     assert (widget.experiment.epoch, widget.experiment.net.sizes) == (0, [2, 4, 3, 4, 1])
 
 
+def test_the_noise_follows_the_data_until_it_is_chosen():
+    widget = widgets.playground(data="blobs")
+    widget.set(data="spiral")
+    assert widget["noise"] == 0.03
+    widget.set(noise=0.1, data="moons")
+    assert widget["noise"] == 0.1
+
+
+@pytest.mark.parametrize("held_out", [0, 1, 10])
+def test_a_dataset_of_flat_arrays_keeps_its_own_split(held_out):
+    x = np.linspace(0, 3, 30)
+    data = bp.datasets.Dataset(x[held_out:], x[held_out:] ** 2, x[:held_out], x[:held_out] ** 2)
+    widget = widgets.playground(data=data, output_activation="linear", tau=0.01, epochs=5)
+    assert widget.experiment.losses[-1] < widget.experiment.losses[0]
+    assert ("test loss" in widget.caption, len(widget.experiment.X)) == (held_out > 0, 30 - held_out)
+
+
 def test_the_last_input_cannot_be_switched_off():
     widget = widgets.playground(features=["x2"])
     toggle = widget.controls["features"].children[2]

@@ -41,6 +41,7 @@ def test_moving_tau_shows_sgds_run_and_trains_nothing(monkeypatch):
         ("neuron_training", {"tau": 3, "activation": "relu"}, "Dead ReLU"),
         ("neuron_training", {"tau": 100, "activation": "tanh"}, "Saturated"),
         ("neuron_training", {"data": "xor"}, "only draw a straight boundary"),
+        ("neuron_training", {"data": ([[0, 0], [1, 1]], [-1, 1])}, "Out of reach"),
         ("sgd_path", {"tau": 1.5}, "Diverged"),
         ("sgd_path", {"sampling": "full"}, "1200 one-sample gradients"),
         ("sgd_path", {"sampling": "full"}, "rose on 0 of the steps"),

@@ -96,6 +96,18 @@ def test_the_step_slider_follows_the_detail(session):
         expect(widget).to_contain_text("Iteration 1: one sample")
 
 
+def test_controls_that_depend_on_another_follow_it(session):
+    widget = show(session, 1, "widgets.playground()")
+    widget.get_by_label("Data").select_option("XOR")
+    expect(widget.get_by_label("Noise")).to_have_value("0.18")
+    widget.get_by_label("Hidden layers").select_option("4")
+    expect(widget.locator(".bp-control-hidden select:visible")).to_have_count(5)
+    widget = show(session, 1, "widgets.forward_diagram(k=4)")
+    widget.locator(".bp-control-l button").first.click()
+    expect(widget.locator(".bp-control-j button")).to_have_count(4)
+    expect(widget.locator(".bp-control-k button.mod-active")).to_have_text("2")
+
+
 def test_a_drag_skips_stale_frames_and_ends_on_the_last_value(session):
     slow = "import time\nslow = bp.Activation('slow', lambda z: (time.sleep(0.1), np.tanh(z))[1], np.cos)\n"
     widget = show(session, 1, slow + "widgets.activation_tangent(activation=slow, z=-6)")

@@ -55,11 +55,10 @@ class Widget:
         self._caption = ipywidgets.HTML()
         self._still = f"bp-still-{uuid.uuid4().hex}"
         shown = [[self.controls[control.name] for control in row if control.name not in hidden] for row in rows]
+        stylesheet = ipywidgets.HTML(f"<style>{STYLESHEET} .{self._still} {{ display: none }}</style>")
         self.box = ipywidgets.VBox(
             [
-                ipywidgets.HTML(f"<style>{STYLESHEET} .{self._still} {{ display: none }}</style>").add_class(
-                    "bp-unseen"
-                ),
+                stylesheet.add_class("bp-unseen"),
                 *(ipywidgets.HBox(row).add_class("bp-row") for row in shown if row),
                 self.picture.add_class("bp-picture"),
                 self._caption.add_class("bp-caption"),

@@ -135,10 +135,8 @@ def _trouble(run: Experiment, tau: float, wrong: Sequence[int]) -> str | None:
         return verdicts.diverged(tau, f"in epoch {run.epoch + 1}")
     if any(len(W) > 1 and np.allclose(W, W[0], rtol=1e-9, atol=0) for W in net.weights[:-1]):
         return "<b>A layer's nodes are all alike.</b> They start equal and get equal gradients, so they stay equal."
-    if net.output_activation.name in ("relu", "logistic") and run.Y.min() < 0:
-        return "<b>Out of reach.</b> Some targets are negative, and this output's σ never is. Try a linear output."
-    if net.output_activation.name in ("tanh", "logistic") and np.abs(run.Y).max() > 1.5:
-        return "<b>Out of reach.</b> Some targets are far beyond 1, and this output's σ never is. Try a linear output."
+    if reason := verdicts.out_of_reach(net, run.Y):
+        return reason
     if run.losses[-1] > 0.5 * np.var(run.Y) and run.loss == "squared_error":
         return verdicts.blocked(net, forward(net, run.X))
     return None

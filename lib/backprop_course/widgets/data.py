@@ -33,9 +33,22 @@ def own_samples(data: Any) -> tuple[Array, Array] | None:
     pair = (data.X_train, data.Y_train) if isinstance(data, Dataset) else data
     if not isinstance(pair, (tuple, list)) or len(pair) != 2:
         raise ValueError(f"data must be a name, a pair (X, Y) or a Dataset; got {data!r:.80}")
-    X, Y = samples(*pair)
-    if not 2 <= len(X) <= MOST_SAMPLES:
-        raise ValueError(f"data must have from 2 to {MOST_SAMPLES} samples; got {len(X)}")
+    return _checked(pair[0], pair[1], least=2)
+
+
+def own_dataset(data: Dataset) -> Dataset:
+    """A checked copy of the user's Dataset, whose test part may be empty."""
+    X, Y = _checked(data.X_train, data.Y_train, least=2)
+    X_test, Y_test = _checked(data.X_test, data.Y_test, least=1) if len(data.X_test) else (X[:0], Y[:0])
+    if X_test.shape[1] != X.shape[1]:
+        raise ValueError(f"data's X_test must have X_train's {X.shape[1]} columns; got shape {X_test.shape}")
+    return Dataset(X, Y, X_test, Y_test)
+
+
+def _checked(X: ArrayLike, Y: ArrayLike, least: int) -> tuple[Array, Array]:
+    X, Y = samples(X, Y)
+    if not least <= len(X) <= MOST_SAMPLES:
+        raise ValueError(f"data must have from {least} to {MOST_SAMPLES} samples; got {len(X)}")
     return X.copy(), Y.copy()
 
 

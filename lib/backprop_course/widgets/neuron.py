@@ -140,6 +140,8 @@ class NeuronTraining(Widget):
         facts = f"After {self.epochs} epochs the loss is <b>{losses[-1]:.3g}</b>"
         right = region.share_right(net.predict(trained.X), trained.Y)
         facts += ". " if right is None else f" and <b>{right:.0%}</b> of the samples are on the right side. "
+        if reason := verdicts.out_of_reach(net, trained.Y):
+            return note(facts + reason, warning=True)
         ends = {tau: np.inf if other.diverged else other.losses[-1] for tau, other in trained.runs.items()}
         best = min(ends, key=ends.__getitem__)
         close = losses[-1] <= max(1.1 * ends[best], self.curve.get_ylim()[0])

@@ -15,7 +15,7 @@ from .base import Widget
 from .canvas import Canvas
 from .controls import SAME, Button, Choice, Control, Several, Widths
 from .dashboard import MOST_PINNED, Dashboard, Pinned
-from .data import MADE, OWN, Data, data_menu, own_samples, usual_noise
+from .data import MADE, OWN, Data, data_menu, own_dataset, own_samples, usual_noise
 from .experiment import FEATURES, Backprop, Experiment
 
 FRAME = 25  # milliseconds between frames, at the least
@@ -47,7 +47,7 @@ def playground(
     `data` is a name, a pair (X, Y) or a Dataset, with one or two inputs and one output. `backprop` is your own
     function, as in the exercise, to train with. `epochs` are trained before the first picture.
     """
-    own = own_samples(data)
+    own = own_dataset(data) if isinstance(data, Dataset) else own_samples(data)
     if backprop is not None and not callable(backprop):
         raise ValueError(f"backprop must be your function itself, with no brackets after it; got {backprop!r:.80}")
     if backprop is not None and (output_activation is not None or loss != "squared_error"):
@@ -80,8 +80,7 @@ def playground(
         ],
     ]
     epochs = int(controls.between(0, 2000, whole=True)("epochs", epochs))
-    mine = data if isinstance(data, Dataset) else own
-    return Playground(rows, mine, backprop, epochs, hide)
+    return Playground(rows, own, backprop, epochs, hide)
 
 
 class Playground(Widget):
@@ -116,13 +115,16 @@ class Playground(Widget):
         self.clock.observe(lambda _: self.respond(self._tick), "value")
         self.clock.observe(self._show_playing, "playing")
         self.box.children += (self.clock,)
+        self.usual_noise = usual_noise(self["data"])
         self._constrain()
         for _ in range(self.first_epochs):
             self._advance()
 
     def adjust(self, name: str) -> None:
-        if name == "data":
-            self.choose("noise", usual_noise(self["data"]))
+        if name == "data":  # each set comes with a noise that suits it, until the user chooses one
+            if self["noise"] == self.usual_noise:
+                self.choose("noise", usual_noise(self["data"]))
+            self.usual_noise = usual_noise(self["data"])
         self._constrain()
 
     def _constrain(self) -> None:

@@ -17,6 +17,16 @@ def diverged(tau: float, when: str) -> str:
     )
 
 
+def out_of_reach(net: Network, Y: Array) -> str | None:
+    """Why the output cannot come near these targets, if it cannot. A little noise beyond ±1 does no harm."""
+    name = net.output_activation.name
+    if name in ("relu", "logistic") and Y.min() < 0:
+        return "<b>Out of reach.</b> Some targets are negative, and this output's σ never is. Try a linear output."
+    if name in ("tanh", "logistic") and np.abs(Y).max() > 1.5:
+        return "<b>Out of reach.</b> Some targets are far beyond 1, and this output's σ never is. Try a linear output."
+    return None
+
+
 def slopes(net: Network, trace: Trace) -> list[Array]:
     """σ′(z^(l)) for l = 1 … L, each n × M_l."""
     return [np.asarray(net.sigma[l].derivative(trace.z[l]), dtype=float) for l in trace.z]
