@@ -16,7 +16,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from backprop_course.checks import diagnose
-from tests.checks import backprop_answers, exercise_answers, other_styles, student_answers
+from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, student_answers
 from tests.checks.corpus import collected
 from tests.checks.mutants import backprop_mutants
 
@@ -56,7 +56,9 @@ def main(seeds=200):
     fewer = max(1, seeds // 10)
     results = {
         "Common mistakes in `backprop`": measure(collected(student_answers), seeds),
-        "Further mistakes in `backprop`": measure(backprop_answers.ANSWERS + other_styles.ANSWERS, fewer),
+        "Further mistakes in `backprop`": measure(
+            backprop_answers.ANSWERS + other_styles.ANSWERS + forum_styles.ANSWERS, fewer
+        ),
         "The lecture's other exercises": measure(exercise_answers.ANSWERS, fewer),
         "Mechanical mutants of `backprop`": measure(list(backprop_mutants()), fewer),
     }

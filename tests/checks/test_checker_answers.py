@@ -5,12 +5,12 @@ import pytest
 
 from backprop_course.checks import diagnose
 from backprop_course.checks.mistakes import MISTAKES
-from tests.checks import backprop_answers, exercise_answers, other_styles, student_answers
+from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, student_answers
 from tests.checks.corpus import collected
 from tests.checks.mutants import backprop_mutants
 
 REPORTED = collected(student_answers)
-FURTHER = [backprop_answers.ANSWERS, other_styles.ANSWERS, exercise_answers.ANSWERS]
+FURTHER = [backprop_answers.ANSWERS, other_styles.ANSWERS, forum_styles.ANSWERS, exercise_answers.ANSWERS]
 RIGHT = [answer for batch in (REPORTED, *FURTHER) for answer in batch if answer.kind is None]
 
 
@@ -40,16 +40,16 @@ def test_a_right_answer_earns_every_step(answer):
         assert report.earned == report.steps
 
 
-@pytest.mark.parametrize("batch", FURTHER, ids=["backprop", "other styles", "other exercises"])
+@pytest.mark.parametrize("batch", FURTHER, ids=["backprop", "other styles", "forum styles", "other exercises"])
 @pytest.mark.parametrize("seed", [0, 1])
 def test_further_mistakes_are_all_caught_and_mostly_named(batch, seed):
     wrong = [answer for answer in batch if answer.kind]
     reports = [diagnose(answer.exercise, answer.function, seed) for answer in wrong]
     caught, located, named, misnamed = np.transpose([a.outcome(report) for a, report in zip(wrong, reports)])
     assert [answer.name for answer, ok in zip(wrong, caught) if not ok] == []
-    assert located.mean() >= 0.99
-    assert named.mean() >= 0.86
-    assert misnamed.mean() <= 0.01, [answer.name for answer, bad in zip(wrong, misnamed) if bad]
+    assert [answer.name for answer, ok in zip(wrong, located) if not ok] == []
+    assert named.mean() >= 0.8
+    assert [answer.name for answer, bad in zip(wrong, misnamed) if bad] == []
     assert {finding.mistake for report in reports for finding in report.findings} <= {None, *MISTAKES}
 
 

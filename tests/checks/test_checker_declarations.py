@@ -186,7 +186,8 @@ def declare(tmp_path, monkeypatch):
 
     def add(module, name):
         slip = 'Slip("cube_kept", "Cube kept", "Look again.", gives=lambda z: 3 * z**3)'
-        source = f"from backprop_course.checks.declare import *\nEXERCISES = [Derivative({name!r}, of=lambda z: z**3, slips=[{slip}])]"
+        source = "from backprop_course.checks.declare import Derivative, Slip\n"
+        source += f"EXERCISES = [Derivative({name!r}, of=lambda z: z**3, slips=[{slip}])]"
         (tmp_path / f"{module}.py").write_text(source, encoding="utf-8")
 
     monkeypatch.setattr(exercises, "__path__", [*exercises.__path__, str(tmp_path)])

@@ -14,6 +14,7 @@ from tests.checks.corpus import notebook
 LECTURE = [exercise.name for exercise in activations.EXERCISES + lecture.EXERCISES]
 NETWORK = "def backprop(weights, biases, x, y, sigma, sigma_prime):\n    zs, a = forward(weights, biases, x, sigma)\n"
 NEURON = "def neuron_gradients(w, b, x, y, sigma, sigma_prime):\n    sigma(w @ x + b)\n"
+TRAIN = "def train(weights, biases, X, Y, sigma, sigma_prime, tau, epochs, rng):\n"
 WRONG_FORWARD = "def forward(weights, biases, x, sigma):\n    return [x], [x]\n"
 
 
@@ -62,12 +63,13 @@ def test_nor_do_a_neuron_s(delta):
     ("exercise", "source"),
     [
         ("backprop", f"{NETWORK}    return weights, biases"),
+        ("backprop", f"{NETWORK}    return [W * 0 + 1 for W in weights], [b * 0 + 1 for b in biases]"),
         ("sgd_step", "def sgd_step(weights, biases, *rest):\n    return weights, biases"),
-        ("train", "def train(weights, biases, X, Y, sigma, *_):\n    return weights, biases, [mean_loss(weights, biases, X, Y, sigma)] * 4"),
+        ("train", f"{TRAIN}    return weights, biases, [mean_loss(weights, biases, X, Y, sigma)] * (epochs + 1)"),
         ("forward", "def forward(weights, biases, x, sigma):\n    return biases, [x, *map(sigma, biases)]"),
     ],
-)  # fmt: skip
-def test_handing_the_arguments_back_earns_nothing(exercise, source):
+)
+def test_constants_and_arguments_handed_back_earn_nothing(exercise, source):
     assert diagnose(exercise, notebook(source)[exercise]).earned == ()
 
 

@@ -37,7 +37,7 @@ def describe(case: Case) -> str:
     if np.ndim(case.get("w", 0)) == 1:
         return f"a {len(case['w'])}-input {kind}neuron{aside}"
     shapes = [f"`{key}` of shape {value.shape}" for key, value in case.items() if isinstance(value, np.ndarray)]
-    return f"a case with {listed(shapes[:3])}" if shapes else "one of the cases"
+    return f"a case with {listed(shapes[:2])}" if shapes else "one of the cases"
 
 
 def crashed(step: str, call: Call, mistake: str | None = None, layer: int | None = None) -> Finding:
@@ -52,6 +52,7 @@ def with_crash(findings: Sequence[Finding], crash: Finding, call: Call) -> list[
             return [*findings[:i], crash, *findings[i + 1 :]]
         alike = finding.step == crash.step and crash.mistake in (None, finding.mistake)
         if alike or finding.mistake is None or finding.mistake in _CAN_CRASH:
-            joined = finding.adding(f"On {describe(call.case)} it stops with an error.")
+            other = describe(call.case) if "weights" in call.case else "another case"
+            joined = finding.adding(f"On {other} it stops with an error.")
             return [*findings[:i], replace(joined, excerpt=crash.excerpt), *findings[i + 1 :]]
     return [*findings, crash]

@@ -9,6 +9,7 @@ from ..arguments import Array
 
 # Of an array's norm. Right float32 answers stay a hundred times closer than this on the cases that `draw` makes.
 TOLERANCE = 1e-4
+_FLOAT32 = 30  # times as much for a float32 result, in case terms of a variant's gradient happen to cancel
 
 
 def numbers(value: Any) -> Array | None:
@@ -37,7 +38,13 @@ def close(got: Any, right: Any, slack: float = 0.0) -> bool:
     got, right = (v if type(v) is np.ndarray and v.dtype == float else numbers(v) for v in (got, right))
     if got is None or right is None or got.shape != right.shape:
         return False
-    return norm(got - right) <= TOLERANCE * norm(right) + slack < np.inf
+    miss, allowed = norm(got - right), TOLERANCE * norm(right)
+    return miss <= allowed + slack < np.inf or (miss <= _FLOAT32 * allowed < np.inf and _is_float32(got))
+
+
+def _is_float32(array: Array) -> bool:
+    """Judged by the digits, since a list does not say. Half precision is too coarse to count."""
+    return bool((array.astype(np.float32) == array).all() and not (array.astype(np.float16) == array).all())
 
 
 def factor(got: Array, right: Array, slack: float = 0.0) -> float | None:

@@ -93,7 +93,7 @@ class Report:
     attempted: bool = True
     printed: str = ""
     asked: tuple[str, ...] = ()
-    praise: str = "Every check passed."
+    praise: str = "Right on every case tried."
 
     @property
     def passed(self) -> bool:

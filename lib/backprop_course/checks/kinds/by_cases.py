@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..cases import crashed, with_crash
+from ..cases import crashed, describe, with_crash
 from ..exercise import FINITE_DIFFERENCES, RETURNS_NOTHING, Exercise
 from ..numerical import close, flat
 from ..report import INTERFACE, Finding, Verdict, named, quoted
@@ -83,6 +83,9 @@ class ByCases(Exercise):
         if any(finding.mistake in _WITHOUT_TARGET for finding in verdict.findings):
             vital.discard("y")
         ignored = probes.ignored_arguments(student, call, call.case if unnamed else vital, self.expected)
+        if vital & set(ignored) - {"y"} and not verdict.void and not unnamed:  # then any name fitted by coincidence
+            unnamed = Finding(verdict.findings[0].step, f"Your values are wrong for {describe(call.case)}.")
+            verdict = replace(verdict, findings=[unnamed])
         if ignored and unnamed:
             told = unnamed.adding(f"The result does not depend on {quoted(ignored)}.")
             if outside := state.outside_data(student.function):

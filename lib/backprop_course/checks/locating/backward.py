@@ -13,7 +13,7 @@ from ..numerical import close
 from ..report import Finding, Verdict, named
 from .attempt import Attempt
 from .forward import Forward, recover
-from .layers import Gaps, gaps_in, misordered
+from .layers import Gaps, all_empty, gaps_in, misordered
 from .readings import Reading, most_economical, output_delta_alone
 
 STEPS = ("forward", *Reading._fields)
@@ -48,17 +48,19 @@ def follow(attempts: Sequence[Attempt]) -> Verdict:
     """Some of these attempts are wrong."""
     if any(attempt.finite and not attempt.right for attempt in attempts):
         attempts = [attempt for attempt in attempts if attempt.finite]  # nan spreads, and hides where it began
-    if finding := misordered(attempts):
+    if finding := all_empty(attempts) or misordered(attempts):
         return Verdict([finding], frozenset(STEPS[1:]), void=True)
     if verdict := _delta_of_many(attempts):
         return verdict
-    gaps, forwards, verdicts = gaps_in(attempts), list(islice(recover(attempts), 6)), []
-    for forward in forwards if len(forwards) > 1 else ():
-        verdicts.append(_given(attempts, forward, gaps, pairs=False))
-        if forward.sure and len(verdicts[-1].findings) == len(forward.findings) + len(gaps.findings):
-            return verdicts[-1]
-    best = min(range(len(verdicts)), key=lambda i: verdicts[i].doubt, default=0)
-    return _given(attempts, forwards[best], gaps, pairs=True)
+    gaps, tried = gaps_in(attempts), []
+    for forward in islice(recover(attempts), 6):
+        if not forward.findings:
+            return _given(attempts, forward, gaps, pairs=True)
+        verdict = _given(attempts, forward, gaps, pairs=False)
+        if forward.sure and len(verdict.findings) == len(forward.findings) + len(gaps.findings):
+            return verdict
+        tried.append((verdict.doubt, forward))
+    return _given(attempts, min(tried, key=lambda pair: pair[0])[1], gaps, pairs=True)
 
 
 def _delta_of_many(attempts: Sequence[Attempt]) -> Verdict | None:
@@ -76,28 +78,28 @@ def _delta_of_many(attempts: Sequence[Attempt]) -> Verdict | None:
 
 
 def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: bool) -> Verdict:
+    """The verdict, supposing this forward pass."""
     reading, faults = most_economical(attempts, forward.passes, gaps.layers, pairs)
     faults = without_consequences(forward, faults)
-    # A list of δs that is short is then paired with the wrong activations, which is no second mistake.
-    short = any(grad is None for attempt in attempts for grad in attempt.grad_b.values()) and gaps.findings
-    shifted = [f for f in faults if short and f.evidence is reading.weight_gradient and f.changes in _SHIFTED]
-    faults = [fault for fault in faults if fault not in shifted]
     unsure = {step.step for step in reading if step.observations and not step.telling}
-    if not forward.sure:  # then only what is recognised can be trusted
-        unsure |= {fault.evidence.step for fault in faults if not fault.firm}
-    if not short and any(fault.evidence is reading.hidden_delta and not fault.firm for fault in faults):
+    shifted = []
+    if gaps.findings and any(grad is None for attempt in attempts for grad in attempt.grad_b.values()):
+        # A list of δs that is short is then paired with the wrong activations, which is no second mistake.
+        shifted = [f for f in faults if f.evidence is reading.weight_gradient and f.changes in _SHIFTED]
+        faults = [fault for fault in faults if fault not in shifted]
+    elif any(fault.evidence is reading.hidden_delta and not fault.firm for fault in faults):
         # An equation that we cannot make out may be what gave the zeros.
         gaps = Gaps(set(), [finding for finding in gaps.findings if finding.mistake == "frozen_ignored"])
-    if gaps.findings and gaps.layers and not all(fault.firm for fault in faults if fault.evidence in reading[2:]):
+    if gaps.layers and not all(fault.firm for fault in faults if fault.evidence in reading[2:]):
         # The loop is at fault, and what it left in the lists is not to be read as equations.
         return Verdict([*forward.findings, *gaps.findings], frozenset(STEPS[1:]))
-    verdict = blame([fault for fault in faults if forward.sure or fault.firm])
+    # After a forward pass that we cannot make out, only a recognised mistake in δ is sure to be a second one.
+    blamed = [fault for fault in faults if forward.sure or (fault.firm and fault.evidence in reading[:2])]
+    unsure |= {fault.evidence.step for fault in faults if fault not in blamed}
+    verdict = blame(blamed)
     findings = [*forward.findings, *gaps.findings, *verdict.findings] or [_unlocated(attempts)]
-    if {finding.mistake for finding in findings} >= {
-        "upstream_gradient_dropped",
-        "loss_derivative_missing",
-    }:  # one slip, in a line that serves every layer
-        findings = [finding for finding in findings if finding.mistake != "loss_derivative_missing"]
+    if {finding.mistake for finding in findings} >= {"upstream_gradient_dropped", "loss_derivative_missing"}:
+        findings = [f for f in findings if f.mistake != "loss_derivative_missing"]  # one line served every layer
     if _is_nonsense(reading, faults, unsure):
         return Verdict(findings, frozenset(STEPS[1:]), void=True)
     return Verdict(findings, frozenset(unsure), verdict.repeated | {fault.evidence.step for fault in shifted})

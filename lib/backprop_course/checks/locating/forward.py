@@ -59,8 +59,11 @@ def recover(attempts: Sequence[Attempt]) -> Iterator[Forward]:
         yield Forward(truth, [named("forward", "elementwise_instead_of_matmul", where, layer)], sure=False)
         return
     for guesses in _guesses():
-        fitting = [(guess, passes) for guess in guesses if (passes := _simulate_all(attempts, astray[0], guess))]
-        for guess, passes in fitting:
+        fitting = False
+        for guess in guesses:
+            if not (passes := _simulate_all(attempts, astray[0], guess)):
+                continue
+            fitting = True
             findings = [named("forward", c.mistake, f"{where} {c.seen}".strip(), layer) for c in guess.changes]
             yield from _endings(attempts, Forward(passes, findings))
         if fitting:
@@ -116,9 +119,8 @@ def _guesses() -> Iterator[list[_Guess]]:
         *each(usual_z, usual_a, "all"),
         _Guess(equations.SQUASHED_INPUT, _RIGHT_A, "first", (Change("activation_on_input"),)),
         _Guess(equations.UNBIASED, equations.BIASED_AFTER, "all", (Change("forward_bias_misplaced"),)),
+        *(guess for scope in list(_SCOPES)[1:] for guess in each(usual_z, usual_a, scope)),
     ]
-    for scope in list(_SCOPES)[1:]:
-        yield each(usual_z, usual_a, scope)
     yield each(rare_z, rare_a, "all")
     yield [_Guess(z.term, a.term, "all", z.changes + a.changes) for z in usual_z[:2] for a in usual_a]
 

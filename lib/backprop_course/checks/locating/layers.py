@@ -27,6 +27,12 @@ class Gaps(NamedTuple):
     findings: list[Finding]
 
 
+def all_empty(attempts: Sequence[Attempt]) -> Finding | None:
+    if any(grad is not None and grad.any() for attempt in attempts for grad in attempt.gradients):
+        return None
+    return Finding("output_delta", "Every gradient comes back empty or all zeros. Is the last δ computed, and used?")
+
+
 def misordered(attempts: Sequence[Attempt]) -> Finding | None:
     """A loop that does the right things to the wrong layers. It can run only where the layers are equally wide."""
     square = [a for a in attempts if a.problem.L > 1 and len({W.shape for W in a.problem.W.values()}) == 1]
@@ -88,11 +94,19 @@ def gaps_in(attempts: Sequence[Attempt]) -> Gaps:
     where = f"Layer {l} of {describe(attempt.call.case)} gets no gradient."
     if all(a.problem.frozen for a, _ in telling):
         return Gaps(set(blank), [named("frozen", "frozen_blocks_delta", where, l)])
-    # A loop that runs forwards does visit those layers, but finds zeros where the next δ should be.
-    visited = all(among(a.problem.true_pass.z[k], a.sloped) for a, k in telling)
-    forwards = visited and set(blank) == {(a, k) for a in attempts for k in range(1, a.problem.L - 1)}
     step = "hidden_delta" if l < attempt.problem.L else "weight_gradient"
-    return Gaps(set(blank), [named(step, "loop_direction" if forwards else "layer_skipped", where, l)])
+    return Gaps(set(blank), [named(step, _why_blank(attempts, blank, telling), where, l)])
+
+
+def _why_blank(
+    attempts: Sequence[Attempt], blank: list[tuple[Attempt, int]], telling: list[tuple[Attempt, int]]
+) -> str | None:
+    """A loop that takes a layer's slope does visit it, and finds zeros where the next δ should be."""
+    if all(among(a.problem.true_pass.z[l], a.sloped) for a, l in telling):
+        for filled, mistake in ((2, "loop_direction"), (1, None)):
+            if set(blank) == {(a, l) for a in attempts for l in range(1, a.problem.L - filled + 1)}:
+                return mistake
+    return "layer_skipped"
 
 
 def _may_vanish(problem: Problem, l: int) -> bool:

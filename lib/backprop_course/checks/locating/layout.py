@@ -45,12 +45,11 @@ class Read(NamedTuple):
 def read(results: Sequence[Any], shapes: Sequence[Shapes], wanted: str, parts: int = 2) -> Read:
     """The layout that fits the shapes best, the proper one winning ties. `wanted` names the parts for a message."""
     best, most = Layout(), -1.0
-    whole = sum(len(first) + len(second) for first, second in shapes)
     for layout in _layouts():
-        score = sum(_score(_arranged(result, layout), shape, layout) for result, shape in zip(results, shapes))
-        if score > most and (layout[:2] == Layout()[:2] or score > 0.6 * whole):
-            best, most = layout, score
-        if most >= 0.95 * whole:
+        fits = _fit(results, shapes, layout)
+        if sum(fits) > most and _believable(layout, fits, most):
+            best, most = layout, sum(fits)
+        if most > 1.9:
             break
     arranged = [_arranged(result, best) for result in results]
     if not most or None in arranged:
@@ -147,8 +146,21 @@ def _aligned(items: list[Any], L: int, layout: Layout) -> list[Any]:
     return ([None] * L + items)[-L:] if layout.to_last else (items + [None] * L)[:L]
 
 
-def _score(lists: tuple[list[Any], list[Any]] | None, shapes: Shapes, layout: Layout) -> float:
-    return sum(sum(map(_fits, _aligned(items, len(like), layout), like)) for items, like in zip(lists or (), shapes))
+def _believable(layout: Layout, fits: list[float], best_so_far: float) -> bool:
+    """Wrong shapes can fit another layout by chance, so what it rearranges must fit all but perfectly."""
+    if layout.places != (0, 1) and best_so_far > 0:
+        return min(fits) > 0.9
+    turned = [fit for fit, backwards in zip(fits, layout.backwards) if backwards]
+    return layout[:2] == Layout()[:2] or max(turned or fits) > 0.9
+
+
+def _fit(results: Sequence[Any], shapes: Sequence[Shapes], layout: Layout) -> list[float]:
+    """For each of the two lists, the share of its entries that have the shapes due."""
+    fitting = [0.0, 0.0]
+    for result, both in zip(results, shapes):
+        for i, (items, like) in enumerate(zip(_arranged(result, layout) or (), both)):
+            fitting[i] += sum(map(_fits, _aligned(items, len(like), layout), like))
+    return [fit / sum(len(both[i]) for both in shapes) for i, fit in enumerate(fitting)]
 
 
 def _by_layer(items: list[Any], shapes: list[tuple[int, ...]], layout: Layout) -> ByLayer:

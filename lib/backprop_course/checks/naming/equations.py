@@ -54,6 +54,7 @@ def _sum_rewrites(product: Term) -> list[Rewrite]:
         *known("elementwise_instead_of_matmul", product, M * v, do("rows scaled", M, v), do("diagonal", M) * v),
         *known("wrong_axis", product, do("column sums", M * v), do("row sums", M) * v),
         *known("overwrite_instead_of_accumulate", product, do("last column", M * v), do("first column", M * v)),
+        *known("mean_instead_of_sum", product, do("row means", M * v)),
         *known("accumulator_not_reset", product, do("running sum", product)),
         *known("weights_missing", product, v, do("ones", M) @ v),
     ]
@@ -74,6 +75,7 @@ PRE_ACTIVATION = Equation(
         *known("activation_applied_twice", a[-1], sigma(a[-1])),
         *known("forward_wrong_input", a[-1], x),
         *known("normalised", a[-1], do("normalised", a[-1])),
+        *known("integer_truncation", a[-1], do("truncated", a[-1])),
         *known("z_overwritten", _WEIGHTED + b, sigma(_WEIGHTED + b)),
         *_sum_rewrites(_WEIGHTED),
     ],
@@ -123,6 +125,7 @@ def output_delta(loss: str, slips: tuple[str, ...] = ()) -> Equation:
     if loss == "squared":
         rewrites += [
             *known("residual_uses_z", _MISS, z - y),
+            *known("sigma_prime_of_delta", term, slope(_MISS), loose=True),
             *known("target_missing", _MISS, a, loose=True),
             *known("prediction_missing", _MISS, y, loose=True),
             *known(
@@ -149,6 +152,7 @@ def hidden_delta(penalised: bool = False) -> Equation:
         *known("upstream_gradient_dropped", term, SLOPE),
         *known("missing_transpose", W[1].T, W[1]),
         *known("transpose_imitated", W[1].T, do("reshaped", W[1]), do("inverse", W[1]), do("reversed", W[1]).T),
+        *known("transpose_imitated", W[1].T, do("reversed", W[1].T)),
         *known("dW_instead_of_W", W[1], dW[1]),
         *known("updates_during_backward", W[1], W[1] - tau * dW[1]),
         *known("step_size_in_gradient", term, tau * term),
@@ -163,7 +167,7 @@ def hidden_delta(penalised: bool = False) -> Equation:
     misplaced = {"W": "wrong_layer_weights", "δ": "wrong_layer_delta", "z": "sigma_prime_wrong_layer", **_PER_LAYER}
     mixed_in = [((dW[1].T @ delta[1]) * SLOPE, "updates_during_backward"), (incoming, "extra_term")]
     mixed_in += [(p * SLOPE, "penalty_wrong")] if penalised else []
-    return Equation(term, rewrites, (z, a, z[1], a[1], b, b[1], y), misplaced, mixed_in, ("width after",))
+    return Equation(term, rewrites, (z, a, z[1], a[1], b, b[1], y, e[1]), misplaced, mixed_in, ("width after",))
 
 
 def _with_penalty(core: Term, penalised: bool) -> tuple[Term, list[Rewrite], list[tuple[Term, str]]]:
@@ -192,7 +196,9 @@ def weight_gradient(penalised: bool = False) -> Equation:
         *known("sigma_prime_instead_of_sigma", a[-1], slope(z[-1]), slope(a[-1])),
         *known("activation_applied_twice", a[-1], sigma(a[-1])),
         *known("dW_uses_weights", outer, do("rows scaled", W, delta), outer * W),
-        *known("inner_instead_of_outer", outer, delta @ a[-1], delta * a[-1]),
+        *known(
+            "inner_instead_of_outer", outer, delta @ a[-1], delta * a[-1], do("outer", delta * a[-1], do("ones", a[-1]))
+        ),
     ]
     mixed_in += [(W, "weight_decay_added"), (do("ones", W), "extra_term")]
     misplaced = {"δ": "wrong_layer_delta", "a": "dW_wrong_activation"}

@@ -119,6 +119,7 @@ _WRAPPERS = {
     "but last": Change("sum_cut_short"),
     "square": Change("extra_function", "You seem to square something.", loose=True),
     **{f"within {limit}": Change("gradient_clipped") for limit in (1, 5, 10)},
+    "truncated": Change("integer_truncation"),
     "relu": Change("extra_function", "You seem to set negative values to zero."),
     "normalised": Change("normalised", loose=True),
     "reversed": Change("extra_function", "You seem to reverse the order of the nodes."),

@@ -118,17 +118,18 @@ def _reshaped(value: Any, got: Array, right: Array) -> Array | None:
 def _best(
     equation: Equation, candidates: Sequence[Candidate], wrong: Sequence[_Target], right: Sequence[_Target]
 ) -> Explanation | None:
-    best: Explanation | None = None
+    best, least = None, math.inf
     for term, changes in candidates:
         ratios = _ratios(term, wrong)
         if ratios is None or any(target.ratio(term) is None for target in right):
             continue
         if (scale := _scale(equation, ratios, changes)) is None or not changes + scale:
             continue
-        if not scale or not changes:
+        exact = _about(np.array([ratio for _, ratio in ratios]), 1.0)
+        if exact or not changes:
             return changes + scale
-        if best is None or len(changes + scale) < len(best):
-            best = changes + scale
+        if (cost := len(changes) + max(1, len(scale))) < least:
+            best, least = changes + scale, cost
     return best
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dis
 import linecache
 import os
+import re
 import sysconfig
 import traceback
 from dataclasses import dataclass
@@ -36,7 +37,8 @@ class Crash:
                 break  # what lies beyond may be a hidden test's own solution
             if not frame.f_code.co_filename.startswith(_NOT_THEIRS):
                 frames.append((frame, line))
-        text = f"{type(error).__name__}: {str(error).strip()[:_LONGEST]}".removesuffix(": ")
+        message = re.sub(r", with gufunc signature \S+", "", str(error).strip())  # of no use to a learner
+        text = f"{type(error).__name__}: {message[:_LONGEST]}".removesuffix(": ")
         lines = list(dict.fromkeys(_quote(frame, line) for frame, line in frames[-_MOST_FRAMES:]))
         lines.append(f"{type(error).__name__} in the function called there" if handed_over else text)
         if frames and (shapes := _shapes(*frames[-1])):
@@ -70,5 +72,5 @@ def _fact(value: Any) -> str:
         items = list(value.values() if isinstance(value, dict) else value)
         shapes = [str(item.shape) if isinstance(item, np.ndarray) else type(item).__name__ for item in items[:8]]
         count = f"is a {type(value).__name__} of {len(items)}"
-        return f"{count}: {', '.join(shapes).replace('NoneType', 'None')}" if 0 < len(items) <= 8 else count
+        return f"{count}, holding {', '.join(shapes).replace('NoneType', 'None')}" if 0 < len(items) <= 8 else count
     return ""
