@@ -42,7 +42,7 @@ def main():
             times = []
             for _ in range(REPEATS):
                 times.append(seconds(restart_and_catch_up))
-                slides.told("Caught up")
+                assert slides.told("Caught up") == "Caught up.", "typed code was replaced, so it was not all timed"
             show(label, times)
 
         def restart_and_run_all():

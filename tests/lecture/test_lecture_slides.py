@@ -28,6 +28,7 @@ def slides(lab, request):
     copy = f"notebooks/lecture/{request.node.name}.ipynb"
     shutil.copy(lab.folder / LIVE, lab.folder / copy)
     yield Slides(lab, copy)
+    lab.page.evaluate("() => window.jupyterapp.serviceManager.sessions.shutdownAll()")
     assert lab.outside == []
 
 
@@ -157,6 +158,7 @@ def test_stray_keys_and_run_all_change_no_cell(slides):
     before = [(name, cell["cell_type"], cell["source"]) for name, cell in slides.cells().items()]
     for name in ("sgd", "neuron-figure", "code-forward"):
         slides.go(name)
+        slides.settle()
         slides.press(*"ddxmyrab100vz", "Shift+M", "Enter", "Control+Backspace", "Control+Shift+ArrowDown")
         slides.page.mouse.dblclick(640, 60)
         slides.page.mouse.click(640, 200)  # where a step that is yet to be shown may lie
@@ -166,10 +168,11 @@ def test_stray_keys_and_run_all_change_no_cell(slides):
         slides.press("Escape")
         assert slides.here == name
     slides.lab.run_all()
+    slides.cell("result-figure").locator(".jp-OutputArea-output").wait_for(state="attached")  # the last cell ran
     cells = slides.cells()
     assert [(name, cell["cell_type"], cell["source"]) for name, cell in cells.items()] == before
-    assert all("not attempted yet" in "".join(reports) for reports in results(cells.values()).values())
-    assert cells["result-figure"]["execution_count"]
+    verdicts = [report.splitlines()[0].split(": ")[1] for (report,) in results(cells.values()).values()]
+    assert verdicts == ["not attempted yet"] * 6
 
 
 def test_the_speakers_window_follows_the_short_version(slides, master):

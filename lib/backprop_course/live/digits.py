@@ -48,7 +48,7 @@ def show_readings(weights: Sequence[Array], biases: Sequence[Array], digits: Dat
     said = Network(weights, biases).predict(digits.X_test).argmax(axis=1)
     truth = digits.Y_test.argmax(axis=1)
     shown = [*np.flatnonzero(said == truth)[: 2 * COLUMNS], *np.flatnonzero(said != truth)[:COLUMNS]]
-    titles = [f"{said[i]} ✓" if said[i] == truth[i] else f"{said[i]} ✗ ({truth[i]})" for i in shown]
+    titles = [f"{said[i]} ✓" if said[i] == truth[i] else f"{said[i]} ≠ {truth[i]}" for i in shown]
     return _grid(digits.X_test[shown], titles)
 
 

@@ -12,7 +12,12 @@ const commandsFor = (app) => ({
   fill: { label: "Fill In This Cell", keys: "Alt F", act: (lecture) => lecture.fill(), when: hasPrompt },
   "catch-up": { label: "Catch Up to Here", keys: "Alt C", act: (lecture) => lecture.catchUp() },
   restart: { label: "Restart the Kernel and Catch Up", keys: "Alt R", act: (lecture) => lecture.restart() },
-  "bring-back": { label: "Bring Back What I Typed", keys: "Alt Z", act: (lecture) => lecture.bringBack(), when: hasPrompt },
+  "bring-back": {
+    label: "Bring Back What I Typed",
+    keys: "Alt Z",
+    act: (lecture) => lecture.bringBack(),
+    when: hasPrompt,
+  },
   short: {
     label: "50-Minute Version",
     act: (lecture) => (lecture.short = !lecture.short),
