@@ -165,6 +165,12 @@ EDITS = {
 HABITS = {
     "global_reused": Case(adding("x = 'mine'")),
     "global_changed_in_place": Case(adding("x *= 3")),
+    "global_reused_by_an_answer": Case(
+        lambda w: w.set("squash", "x = 1\ndef squash(z):\n    return x / (1 + np.exp(-z))")
+    ),
+    "builtin_replaced_by_numpys": Case(
+        lambda w: w.set("squash", "from numpy import *\ndef squash(z):\n    return max([1 / (1 + exp(-z))], axis=0)")
+    ),
     "builtin_shadowed": Case(adding("max = abs = 3")),
     "name_that_a_hidden_test_uses": Case(lambda w: doubling("return scale * v")(w).add("setup", "scale = 2")),
     "stderr_in_a_test": Case(doubling("import sys; print('hm', file=sys.stderr); return 2 * v")),

@@ -122,7 +122,11 @@ def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) 
 
 def _on_the_order(run: Run) -> Iterator[Remark]:
     for encore in run.encores:
-        what = "is defined again below its test" if encore.redefined else "needs a cell that stands below its test"
+        what = (
+            "or something that it uses is defined again below its test"
+            if encore.redefined
+            else "needs a cell that stands below its test"
+        )
         yield Remark(f"`{encore.exercise}` {what}, so it was tested at the end.", flag=encore.redefined)
 
 

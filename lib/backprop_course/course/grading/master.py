@@ -4,7 +4,6 @@ import hashlib
 import json
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +60,6 @@ def _through(course: Course, notebook: NotebookNode, preprocessors: str) -> Note
     return notebook
 
 
-@cache
 def _library_digest() -> str:
     digest = hashlib.sha256()
     for pattern in CODE_THAT_DECIDES_MARKS:

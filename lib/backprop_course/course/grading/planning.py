@@ -31,7 +31,7 @@ class Encore:
     exercise: str
     answers: tuple[Step, ...]
     tests: tuple[Step, ...]
-    redefined: bool  # the answer itself is defined both above and below its test
+    redefined: bool  # the answer, or something that it uses, is defined both above and below its test
 
 
 @dataclass(frozen=True)
@@ -99,10 +99,10 @@ class Planner:
         earlier = {name for below, names in theirs if not below for name in names}
         later = {name for below, names in theirs if below for name in names}
         needs, before = asked, frozenset[str]()
-        while needs != before and not needs & later:
+        while needs != before:
             before = needs
             needs = needs.union(*(used(source) for source in sources if bound(source) & before))
-        return Encore(exercise, answers, tests, bool(asked & earlier & later)) if needs & later else None
+        return Encore(exercise, answers, tests, bool(needs & earlier & later)) if needs & later else None
 
 
 def _bound_first(source: str) -> frozenset[str]:

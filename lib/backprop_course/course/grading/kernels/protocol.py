@@ -23,7 +23,7 @@ class Request:
     test: bool = False  # a test ends at its first error; any other cell goes on with its next statement
     skip: tuple[int, ...] = ()  # the first lines of statements to leave out
     keep: tuple[str, ...] = ()  # names whose values are put by afterwards, for later tests to borrow
-    borrow: tuple[str, ...] = ()  # names that mean what the master or Python meant by them while this cell runs
+    borrow: tuple[str, ...] = ()  # names by which this cell means what the master or Python meant
     hidden: tuple[int, ...] = ()  # the lines of hidden tests
     private: tuple[str, ...] = ()  # names that those lines bind, which are put back afterwards
 

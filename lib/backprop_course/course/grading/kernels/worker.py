@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import asyncio
-import builtins
 import contextlib
 import importlib
 import inspect
@@ -19,8 +18,7 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from collections.abc import Iterator
 from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
@@ -29,13 +27,13 @@ from IPython.display import display
 
 from .guard import FOUNDATIONS, Guard
 from .limits import MB
+from .namespace import Namespace
 from .protocol import Request, encode
 from .shell import Stream, make_shell
 
 ERRORS_PER_CELL = 10
 ELBOW_ROOM = 32 * MB
 OUT_OF_MEMORY = encode({"out_of_memory": True})
-MISSING = object()
 
 
 class Worker:
@@ -44,9 +42,7 @@ class Worker:
     def __init__(self) -> None:
         self.shell = make_shell()
         self.shell.builtin_trap.__enter__()  # for good: it provides `display` and `get_ipython`
-        self.names: dict[str, Any] = self.shell.user_ns
-        self.kept: dict[str, Any] = {}
-        self.set_aside: dict[str, Any] = {}
+        self.namespace = Namespace(self.shell.user_ns)
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.transform = TransformerManager().transform_cell  # not the shell's, which a cell can add to
         checks = importlib.import_module("backprop_course.checks")
@@ -76,37 +72,17 @@ class Worker:
         outputs.start()
         sys.stdout = sys.stderr = Stream(outputs)
         patched = self.guard.restore() if request.test else []
-        with self._as_the_master_meant(request) if request.test else contextlib.nullcontext():
+        with _default_warnings() if request.test else contextlib.nullcontext():
             errors = self._execute(request)
-            self.kept |= {name: _copy(self.names[name]) for name in request.keep if name in self.names}
+        self.namespace.keep(request.keep)
+        self.namespace.put_back()
+        if request.hidden:
+            linecache.cache.pop(request.label, None)
         if request.test and (meanwhile := self.guard.restore()):
             patched += meanwhile
             errors = errors or [_describe(RuntimeError(f"{meanwhile[0]} was replaced while the test ran"), request)]
         self.shell.events.trigger("post_execute")  # draws the figures
         return {"outputs": outputs.items, "errors": errors, "report": outputs.report, "patched": patched[:10]}
-
-    @contextlib.contextmanager
-    def _as_the_master_meant(self, request: Request) -> Iterator[None]:
-        """Shield a test from the student's variables and settings, and the student's variables from a hidden test."""
-        borrowed = [name for name in request.borrow if name in self.kept or hasattr(builtins, name)]
-        self.set_aside = {}
-        self._set_aside(borrowed)
-        self._bind({name: _copy(self.kept[name]) if name in self.kept else MISSING for name in borrowed})
-        with warnings.catch_warnings(action="default"), np.errstate(all="warn", under="ignore"):
-            yield
-        self._bind(self.set_aside)
-        linecache.cache.pop(request.label, None)
-
-    def _set_aside(self, names: Iterable[str]) -> None:
-        for name in names:
-            self.set_aside.setdefault(name, self.names.get(name, MISSING))
-
-    def _bind(self, values: dict[str, Any]) -> None:
-        for name, value in values.items():
-            if value is MISSING:
-                self.names.pop(name, None)
-            else:
-                self.names[name] = value
 
     def _execute(self, request: Request) -> list[dict[str, Any]]:
         try:
@@ -114,18 +90,19 @@ class Worker:
             # IPython drops blank lines at the top; they go back so that line numbers are the cell's own.
             code = "\n" * request.source[: -len(request.source.lstrip())].count("\n") + code.lstrip("\n")
             linecache.cache[request.label] = (len(code), None, code.splitlines(keepends=True), request.label)
-            statements = ast.parse(code, request.label).body
+            cell = ast.parse(code, request.label)
         except Exception as error:
             return [_describe(error, request)]
+        self.namespace.lend(cell, request.borrow)
         errors = []
-        for statement in statements:
+        for statement in cell.body:
             if statement.lineno in request.skip:
                 continue
             if statement.lineno in request.hidden:
-                self._set_aside(request.private)
+                self.namespace.set_aside(request.private)
             if not request.test:
                 self._say(encode({"line": statement.lineno}))
-            shown = statement is statements[-1] and not request.test and not code.rstrip().endswith(";")
+            shown = statement is cell.body[-1] and not request.test and not code.rstrip().endswith(";")
             try:
                 self._execute_statement(statement, request.label, shown)
             except BaseException as error:
@@ -142,7 +119,7 @@ class Worker:
         else:
             code = compile(ast.Module([statement], []), label, "exec", self.flags)
         self.flags |= code.co_flags & __future__.annotations.compiler_flag  # holds for later cells, as in IPython
-        value = eval(code, self.names)
+        value = eval(code, self.namespace.names)
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
         if shown and value is not None:
@@ -157,12 +134,11 @@ class Worker:
             os._exit(1)
 
 
-def _copy(value: Any) -> Any:
-    """Data are copied, so that a change in place does not reach the test either."""
-    if isinstance(value, np.ndarray | list | tuple | dict | set):
-        with contextlib.suppress(Exception):
-            return deepcopy(value)
-    return value
+@contextlib.contextmanager
+def _default_warnings() -> Iterator[None]:
+    """A student may have turned warnings into errors while debugging."""
+    with warnings.catch_warnings(action="default"), np.errstate(all="warn", under="ignore"):
+        yield
 
 
 def _describe(error: BaseException, request: Request) -> dict[str, Any]:
