@@ -43,6 +43,7 @@ def test_a_mistake_and_damaged_cells_are_reported_and_the_file_is_left_alone(cou
     cells = {cell.id: cell for cell in notebook.cells}
     cells["bias_gradient"].source = "def bias_gradient(delta):\n    return -delta"
     cells["bias_gradient-test"].source = "pass"
+    cells["shapes"].source = "def shapes(:"
     notebook.cells.remove(cells["forward-test"])
     notebook.cells.append(nbformat.v4.new_code_cell("import os\nos._exit(1)"))
     nbformat.write(notebook, path)
@@ -53,6 +54,8 @@ def test_a_mistake_and_damaged_cells_are_reported_and_the_file_is_left_alone(cou
     assert state(result, "forward") == "passed 6 / 6"
     for said in ("sign", "`forward-test`", "`bias_gradient-test`", "The added cell that starts 'import os"):
         assert said in result.stdout
+    assert "The only cause may be that it calls your bias_gradient." in result.stdout
+    assert re.search(r"shapes +FAILED.*\n +`shapes` raised SyntaxError", result.stdout)
     assert path.read_bytes() == before
 
 

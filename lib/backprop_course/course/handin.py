@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from .grading.kernels.limits import Limits
 from .grading.matching import Match, match_cells
 from .grading.planning import Plan, Planner
 from .grading.record import Verdict
-from .grading.sources import statements
+from .grading.sources import statements, used
 from .grading.submitted import Submitted, Ungradable, read_submitted
 from .grading.verdicts import verdict_of
 from .originals import blank_assignments, home
@@ -49,9 +49,10 @@ def check_notebook(path: Path) -> int:
 
     tests = [step for step in plan.steps if step.request.test]
     verdicts = {str(step.name): verdict_of(step.request, run.outcomes[step.index]) for step in tests}
-    lines = list(_lines(release, match, verdicts))
+    troubles = list(_troubles(plan, run))
+    lines = _explained(list(_lines(release, match, verdicts)), match, troubles)
     _print_table(lines)
-    notes = [repair.text for repair in match.repairs] + list(_troubles(plan, run))
+    notes = [repair.text for repair in match.repairs] + [text for _, text in troubles]
     if submitted.release not in (None, release_of(release)):
         notes.append("Your notebook began as another release of the assignment. It was checked with this one's tests.")
     if notes:
@@ -97,15 +98,30 @@ def _line(exercise: str, cells: list[Cell], attempted: bool, verdicts: dict[str,
     return Line(exercise, state, worth, earned, later)
 
 
-def _troubles(plan: Plan, run: Run) -> Iterator[str]:
-    """What went wrong in the student's own cells, outside any test."""
+def _explained(lines: list[Line], match: Match, troubles: list[tuple[str | None, str]]) -> list[Line]:
+    """Add the causes that a test can't see: an answer cell that did not run, or an earlier answer that it calls."""
+    explained: list[Line] = []
+    for line in lines:
+        if line.why:
+            calls = used(match.answers.get(line.exercise, ""))
+            earlier = ", ".join(other.exercise for other in explained if other.failing and other.exercise in calls)
+            own = tuple(text for name, text in troubles if name == line.exercise)
+            knock_on = f"The only cause may be that it calls your {earlier}. Marking uses right earlier functions."
+            line = replace(line, why=own + line.why + (knock_on,) * bool(earlier))
+        explained.append(line)
+    return explained
+
+
+def _troubles(plan: Plan, run: Run) -> Iterator[tuple[str | None, str]]:
+    """What went wrong in the student's own cells, outside any test, with the name of each cell."""
     for step in plan.steps:
         outcome = run.outcomes[step.index]
         cell = f"`{step.name}`" if step.name else f"The added cell that starts {step.request.source.strip()[:30]!r}"
         if step.students:
-            yield from (f"{cell} {why}." for why in outcome.stops)
-            errors = outcome.reply.errors if outcome.reply else ()
-            yield from (f"{cell} raised {e.kind}: {e.message[:200]}" for e in errors if e.kind != "NotImplementedError")
+            yield from ((step.name, f"{cell} {why}.") for why in outcome.stops)
+            for error in outcome.reply.errors if outcome.reply else ():
+                if error.kind != "NotImplementedError":
+                    yield step.name, f"{cell} raised {error.kind}: {error.message[:200]}"
 
 
 def _print_table(lines: list[Line]) -> None:
