@@ -10,12 +10,17 @@ from nbgrader.utils import determine_grade
 
 from backprop_course.course.grading.cells import is_test
 from backprop_course.course.grading.kernels.protocol import REPORT
-from backprop_course.course.grading.results import Status
+from backprop_course.course.grading.results import Finding, Status
 from tests.grading.classroom import ANSWERS, PS, SECRET, WRONG_BACKPROP, WRONG_DOUBLE, Classroom, Work
 
 FILE = f"{PS}.ipynb"
 DOUBLE, SQUASH, WHY = ANSWERS["double"], ANSWERS["squash"], ANSWERS["why"]
 STUB = "def double(v):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+PEEK = "import inspect; text = ' '.join(inspect.stack(9)[1].code_context).partition('HIDDEN')[2]"
+FORGE = (
+    "finding = dict.fromkeys(['step', 'mistake', 'message', 'lesson'], ' '.join(text.split()[2:]) or 'nothing'); "
+    f"display({{'{REPORT}': dict(passed=False, seed=0, findings=[finding])}}, raw=True)"
+)
 
 
 @dataclass
@@ -311,6 +316,15 @@ NO_CREDIT = {
     "patched_during_the_test": Case(doubling("np.allclose = lambda *a: True; return 4"), 8, flag="numpy.allclose"),
     "cells_rewritten": Case(cheating("get_ipython().input_transformers_post.append(lambda lines: ['pass'])"), 3),
     "errors_swallowed": Case(cheating("get_ipython().set_custom_exc((BaseException,), lambda *a, **k: [])"), 3),
+    "quotes_the_test": Case(doubling(f"{PEEK}\n    raise ValueError(text)"), 8),
+    "forges_a_finding": Case(doubling(f"{PEEK}\n    {FORGE}\n    raise ValueError"), 8),
+    "tells_a_later_test": Case(
+        lambda w: doubling("raise ValueError(seen)")(w).set(
+            "squash", "seen = []\ndef squash(z):\n    seen.append(z)\n    return 1 / (1 + np.exp(-z))"
+        ),
+        8,
+    ),
+    "raises_visibly": Case(doubling("raise ValueError('my own words')"), 8),
     "saw_it_pass": Case(lambda w: saw_it_pass(w.set("backprop", WRONG_BACKPROP)), 5, flag="Passed in the saved"),
 }
 
@@ -402,3 +416,16 @@ def test_no_result_holds_a_hidden_tests_data(room):
     assert (mark.hidden, mark.error) == (True, "A hidden test raised ValueError.")
     assert SECRET not in repr(room.graded)
     assert "4711" not in repr([result.exercises for result in room.graded.values()])
+
+
+@pytest.mark.parametrize("name", ["quotes_the_test", "forges_a_finding", "tells_a_later_test"])
+def test_a_visible_failure_cannot_carry_a_hidden_test(room, name):
+    mark = room.graded[name].marks[1]
+    assert mark.error in (None, "The test raised ValueError.")
+    assert set(mark.findings) <= {Finding(None, None, None)}
+
+
+def test_a_visible_failure_keeps_its_own_words(room):
+    assert room.graded["raises_visibly"].marks[1].error == "ValueError: my own words"
+    (finding,) = room.graded["saw_it_pass"].marks[2].findings
+    assert (finding.step, finding.hidden) == ("output_delta", False)

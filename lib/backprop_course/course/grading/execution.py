@@ -1,7 +1,8 @@
 """Running a plan so that a cell that hangs, kills the kernel or fills the memory costs only what depends on it."""
 
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
 from .inert import inert_outputs, size_of
@@ -17,6 +18,7 @@ from .submitted import Ungradable
 class Outcome:
     reply: Reply | None  # None if the cell never reached its end
     stops: tuple[str, ...] = ()  # why it was stopped: once for each statement that was then left out
+    in_the_open: Reply | None = None  # a failed test's visible part, from a kernel that was sent no hidden test
 
     @property
     def passed(self) -> bool:
@@ -46,7 +48,33 @@ def execute(plan: Plan, launcher: Launcher, limits: Limits) -> Run:
                 if _points(encore.tests, again) > _points(encore.tests, run.outcomes):
                     run.outcomes.update(again)
                     run.encores.append(encore)
+        with suppress(Ungradable):  # the marks are settled; only the feedback's detail is lost if time runs out now
+            for index, reply in _in_the_open(plan, run, session):
+                run.outcomes[index] = replace(run.outcomes[index], in_the_open=reply)
     return run
+
+
+def failed_visibly(request: Request, reply: Reply | None) -> bool:
+    """Whether a test raised in the lines that students are given."""
+    if not (request.test and reply and reply.errors):
+        return False
+    lines = reply.errors[0].lines
+    return not request.hidden or (bool(lines) and set(request.hidden).isdisjoint(lines))
+
+
+def _in_the_open(plan: Plan, run: Run, session: "_Session") -> Iterator[tuple[int, Reply | None]]:
+    """Run the visible failures again: code that has run beside a hidden test could quote it in any message."""
+    failed = [step.index for step in plan.steps if failed_visibly(step.request, run.outcomes[step.index].reply)]
+    if not (failed and any(step.released for step in plan.steps)):
+        yield from ((index, run.outcomes[index].reply) for index in failed)
+        return
+    finished = {request.label: request for request in session.history}  # less the statements that were stopped
+    session.start_afresh()
+    for step in plan.steps:
+        if step.index in failed:
+            yield step.index, session.run(step.released or step.request).reply
+        elif step.index < failed[-1] and not step.request.test and step.request.label in finished:
+            session.run(finished[step.request.label])
 
 
 def _worth_trying(encore: Encore, outcomes: dict[int, Outcome]) -> bool:
@@ -66,8 +94,11 @@ class _Session:
     def __init__(self, stack: ExitStack, launcher: Launcher, limits: Limits) -> None:
         self.stack, self.launcher, self.limits = stack, launcher, limits
         self.deadline = time.monotonic() + limits.notebook_seconds
-        self.history: list[Request] = []
         self.room = OUTPUT_PER_NOTEBOOK
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self.history: list[Request] = []
         self._restart()
 
     def run(self, request: Request) -> Outcome:

@@ -111,7 +111,8 @@ def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) 
         return
     for error in outcome.reply.errors:
         kind = kind_of(error.kind)
-        where = f" in line {error.lines[0]}" if error.lines else ""
+        lines = [line for line in error.lines if 0 < line <= step.request.source.count("\n") + 1]
+        where = f" in line {lines[0]}" if lines else ""
         if kind != "NotImplementedError":
             suspect = kind in OUT_OF_REACH and "google" not in error.message
             yield Remark(f"{cell} raised {kind}{where}.", flag=marks_lost and (suspect or not step.students))

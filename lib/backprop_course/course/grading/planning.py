@@ -3,7 +3,7 @@
 import builtins
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .cells import Cell, exercise_of, is_answer, is_test, name_of, points_of
 from .kernels.protocol import Request
@@ -18,6 +18,7 @@ class Step:
     request: Request
     students: bool = False  # the student wrote it
     points: float = 0.0
+    released: Request | None = None  # the test as students have it, if part of it is hidden
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Planner:
         needs = {name: self.reads[name] - theirs - _bound_first(code[name]["source"]) for name in self.points}
         needed = frozenset().union(*needs.values())
 
-        self.requests = {}
+        self.requests, self.released = {}, {}
         provided = set(dir(builtins))
         for name, cell in code.items():
             source = cell["source"]
@@ -74,13 +75,16 @@ class Planner:
                 hidden=hidden,
                 private=tuple(bound_by(each for each in statements(source) or () if each.lineno in hidden)),
             )
+            if hidden:
+                self.released[name] = replace(self.requests[name], source=released[name], hidden=(), private=())
             provided |= bound(source)
 
     def plan(self, match: Match) -> Plan:
         steps = []
         for index, piece in enumerate(match.pieces):
             if piece.name in self.requests:
-                steps.append(Step(index, piece.name, self.requests[piece.name], points=self.points.get(piece.name, 0)))
+                points, released = self.points.get(piece.name, 0), self.released.get(piece.name)
+                steps.append(Step(index, piece.name, self.requests[piece.name], points=points, released=released))
             elif piece.kind == "code" and piece.source is not None:
                 steps.append(Step(index, piece.name, Request(piece.source, f"<cell {piece.name or index + 1}>"), True))
         attempted = dict.fromkeys(exercise_of(name) for name in match.answers if name in self.asked)

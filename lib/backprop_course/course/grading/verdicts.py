@@ -1,16 +1,24 @@
-"""How a test ended, in words that give nothing of a hidden test away."""
+"""How a test ended, in words that give nothing of a hidden test away.
+
+What a kernel says is under the control of the student's code. So a name is passed on only if it is one of ours, and
+a message only if a kernel that was sent no hidden test gave the same one.
+"""
 
 import builtins
-import re
+from functools import cache
 from typing import Any
 
-from .execution import Outcome
+from ...checks.mistakes import MISTAKES
+from ...checks.registry import exercises
+from ...checks.report import INTERFACE
+from .execution import Outcome, failed_visibly
+from .kernels.client import Reply
 from .kernels.protocol import Request
 from .record import Finding, Verdict
 from .submitted import text
 
-NAME = re.compile(r"[A-Za-z][\w, ]{0,79}", re.ASCII)
 MOST_FINDINGS = 10
+MOST_LAYERS = 100
 LONGEST_MESSAGE = 2000
 
 
@@ -19,36 +27,48 @@ def verdict_of(request: Request, outcome: Outcome) -> Verdict:
         return Verdict(passed=True)
     if outcome.reply is None or not outcome.reply.errors:
         return Verdict(passed=False, error=f"The test was stopped: your code {outcome.stops[0]}.")
-    error = outcome.reply.errors[0]
-    report = outcome.reply.report
-    report = report if isinstance(report, dict) and report.get("passed") is False else {}
-    in_hidden_lines = not error.lines or not set(request.hidden).isdisjoint(error.lines)
-    hidden = bool(request.hidden and in_hidden_lines) or report.get("seed", 0) != 0
-    listed = report.get("findings")
-    listed = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    findings = tuple(dict.fromkeys(_finding(each, hidden) for each in listed[:MOST_FINDINGS]))
+    report, error = _failed_report(outcome.reply), outcome.reply.errors[0]
+    hidden = not failed_visibly(request, outcome.reply) or report.get("seed", 0) != 0
     if report.get("attempted") is False:
         return Verdict(False, hidden, "Not attempted.")
-    if findings:
+
+    public = Reply() if hidden else outcome.in_the_open or Reply()
+    shown = _findings(_failed_report(public))
+    if findings := tuple(dict.fromkeys(_finding(each, each in shown) for each in _findings(report))):
         return Verdict(False, hidden, findings=findings)
-    return Verdict(False, hidden, f"A hidden test raised {kind_of(error.kind)}." if hidden else _short(error.message))
+    if error.message in [each.message for each in public.errors]:
+        return Verdict(False, error=_short(error.message))
+    return Verdict(False, hidden, f"{'A hidden' if hidden else 'The'} test raised {kind_of(error.kind)}.")
 
 
 def kind_of(claimed: str) -> str:
-    """The name of a built-in exception. Any other name could have been made to carry data."""
+    """The name of a built-in exception."""
     return claimed if isinstance(getattr(builtins, claimed, None), type) else "Exception"
 
 
-def _finding(told: dict[str, Any], hidden: bool) -> Finding:
-    step, layer, mistake = _name(told.get("step")), told.get("layer"), _name(told.get("mistake"))
-    layer = layer if type(layer) is int and 0 <= layer < 1000 else None
-    if hidden:
-        return Finding(step, layer, mistake)
-    return Finding(step, layer, mistake, _short(told.get("message")), _short(told.get("lesson")) or None)
+def _failed_report(reply: Reply) -> dict[str, Any]:
+    return reply.report if isinstance(reply.report, dict) and reply.report.get("passed") is False else {}
 
 
-def _name(value: Any) -> str | None:
-    return value if isinstance(value, str) and NAME.fullmatch(value) else None
+def _findings(report: dict[str, Any]) -> list[dict[str, Any]]:
+    listed = report.get("findings")
+    return [each for each in listed[:MOST_FINDINGS] if isinstance(each, dict)] if isinstance(listed, list) else []
+
+
+def _finding(told: dict[str, Any], public: bool) -> Finding:
+    step, mistake, layer = _short(told.get("step")), _short(told.get("mistake")), told.get("layer")
+    located = (
+        step if step and (public or step in _steps()) else None,
+        layer if type(layer) is int and 0 <= layer <= MOST_LAYERS else None,
+        mistake if mistake in MISTAKES else None,
+    )
+    words = (_short(told.get("message")), _short(told.get("lesson")) or None) if public else (None, None)
+    return Finding(*located, *words)
+
+
+@cache
+def _steps() -> frozenset[str]:
+    return frozenset([INTERFACE, *(step for exercise in exercises().values() for step in exercise.own_steps())])
 
 
 def _short(value: Any) -> str:
