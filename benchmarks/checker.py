@@ -16,7 +16,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from backprop_course.checks import diagnose
-from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, student_answers
+from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, pairs, student_answers
 from tests.checks.corpus import collected
 from tests.checks.mutants import backprop_mutants
 
@@ -59,6 +59,7 @@ def main(seeds=200):
         "Further mistakes in `backprop`": measure(
             backprop_answers.ANSWERS + other_styles.ANSWERS + forum_styles.ANSWERS, fewer
         ),
+        "Pairs of common mistakes": measure(pairs.ANSWERS, fewer),
         "The lecture's other exercises": measure(exercise_answers.ANSWERS, fewer),
         "Mechanical mutants of `backprop`": measure(list(backprop_mutants()), fewer),
     }

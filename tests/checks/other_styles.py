@@ -26,7 +26,7 @@ def backprop(weights, biases, x, y, sigma, sigma_prime):
 s.wrong("?", H, "@ d)[1:]", "@ d)[:-1]")
 s.wrong("?", H + I, "@ d)[1:]", "@ d)")
 s.wrong("?", F, "[[1.0], v]", "[v, [1.0]]")
-s.wrong("forward_bias_missing", F + B, "[1.0]", "[0.0]")
+s.wrong("forward_bias_missing+bias_gradient_missing", F + B, "[1.0]", "[0.0]")
 s.wrong("forward_bias_subtracted", F + B, "[1.0]", "[-1.0]")
 s.wrong("bias_gradient_times_input", B, "g[:, 0]", "g[:, -1]")
 s.wrong("?", W + I, "g[:, 1:] for", "g for")

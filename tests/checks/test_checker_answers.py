@@ -5,7 +5,7 @@ import pytest
 
 from backprop_course.checks import diagnose
 from backprop_course.checks.mistakes import MISTAKES
-from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, student_answers
+from tests.checks import backprop_answers, exercise_answers, forum_styles, other_styles, pairs, student_answers
 from tests.checks.corpus import collected
 from tests.checks.mutants import backprop_mutants
 
@@ -53,9 +53,25 @@ def test_further_mistakes_are_all_caught_and_mostly_named(batch, seed):
     assert {finding.mistake for report in reports for finding in report.findings} <= {None, *MISTAKES}
 
 
+def test_both_of_two_mistakes_are_found():
+    answers = pairs.ANSWERS[1:]
+    caught, located, named, misnamed = np.transpose([a.outcome(diagnose("backprop", a.function)) for a in answers])
+    assert caught.all()
+    assert located.mean() >= 0.98
+    assert named.mean() >= 0.9
+    assert not misnamed.any()
+
+
 def test_mutants_are_caught_and_blamed_on_the_equation_that_was_changed():
     answers = list(backprop_mutants())
     caught, located, *_ = np.transpose([a.outcome(diagnose("backprop", a.function)) for a in answers])
     assert len(answers) > 60
     assert caught.all()
     assert [answer.name for answer, ok in zip(answers, located) if not ok] == []
+
+
+def test_a_right_loop_passes_on_many_seeds_however_it_shuffles():
+    loops = [answer for answer in RIGHT if answer.exercise == "train_neuron"]
+    assert [
+        (a.name, seed) for a in loops for seed in range(40) if not diagnose(a.exercise, a.function, seed).passed
+    ] == []

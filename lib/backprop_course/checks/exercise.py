@@ -110,6 +110,8 @@ class Exercise(ABC):
 
 def _with_changed_arguments(findings: Sequence[Finding], calls: Sequence[Call]) -> list[Finding]:
     changed = dict.fromkeys(name for call in calls for name in call.changed)
-    if not changed or any(finding.mistake == "updates_during_backward" for finding in findings):
+    if any(finding.mistake == "updates_during_backward" for finding in findings):
+        changed = {name: None for name in changed if name not in ("weights", "biases")}  # the same mistake
+    if not changed:
         return list(findings)
     return [*findings, named(INTERFACE, "mutates_inputs", f"Your function changes the {quoted(changed)} passed in.")]

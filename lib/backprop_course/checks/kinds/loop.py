@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments import Array
 from .. import draw, lessons
 from ..cases import crashed
 from ..exercise import FINITE_DIFFERENCES, RETURNS_NOTHING, Exercise
@@ -80,12 +81,16 @@ class Loop(Exercise):
 
     def _cases(self, rng: np.random.Generator) -> Iterator[Case]:
         for (sizes, name, n, epochs), tau in zip(_RUNS, rng.uniform(0.02, 0.04, len(_RUNS))):
-            one = draw.neuron(rng, sizes[0], name) if self.neuron else draw.network(rng, sizes, name)
-            X = draw.values(rng, n, sizes[0]) * 0.7
+            one, X = self._unsaturated(rng, sizes, name, n)
             Y = draw.values(rng, n) if self.neuron else draw.values(rng, n, sizes[-1])
             Y += np.sign(Y) * 1.2  # out of σ's reach, so that no step is too small to be seen
             rest = {"tau": float(tau), "epochs": epochs, "rng": np.random.default_rng(rng.integers(2**32))}
             yield self._case(one, X, Y) | rest
+
+    def _unsaturated(self, rng: np.random.Generator, sizes: Sequence[int], name: str, n: int) -> tuple[Case, Array]:
+        """Parameters, and n samples near the one that they were drawn for."""
+        one = draw.neuron(rng, sizes[0], name) if self.neuron else draw.network(rng, sizes, name)
+        return one, one["x"] + draw.values(rng, n, sizes[0]) * 0.35
 
     def _case(self, one: Case, X: Any, Y: Any) -> dict[str, Any]:
         parameters = {name: one[name] for name in (("w", "b") if self.neuron else ("weights", "biases"))}

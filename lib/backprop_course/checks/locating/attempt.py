@@ -1,5 +1,7 @@
 """One call of an answer, set beside the problem that it was given."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +11,7 @@ from ...arguments import Array
 from ..numerical import TOLERANCE, close, flat
 from ..running.probes import SIGMA_NAMES, SLOPE_NAMES, passed_to
 from ..running.student import Call
-from .problem import Problem
+from .problem import Problem, numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,10 @@ class Attempt:
     def misshapen(self) -> bool:
         parameters = [*self.problem.W.values(), *self.problem.b.values()]
         return any(got is None or got.shape != like.shape for got, like in zip(self.gradients, parameters))
+
+    def reversed(self) -> Attempt:
+        grad_W, grad_b = (numbered(reversed(part.values())) for part in (self.grad_W, self.grad_b))
+        return Attempt(self.problem, self.call, grad_W, grad_b)
 
     @property
     def finite(self) -> bool:

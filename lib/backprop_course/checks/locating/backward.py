@@ -25,7 +25,6 @@ _FOLLOWS_FROM = {
     "output_activation_replaced": {*_NO_OUTPUT_SLOPE, "missing_factor_2 in output_delta"},
     "hardcoded_activation": {"hardcoded_activation_derivative"},
     "forward_activation_missing": {"output_sigma_prime_missing", "hidden_sigma_prime_missing"},
-    "forward_bias_missing": {"bias_gradient_missing"},
     "forward_bias_subtracted": {"sign_flipped in bias_gradient"},
     "activation_on_input": {"activation_applied_twice"},
     "forward_wrong_input": {"dW_wrong_activation"},
@@ -46,8 +45,10 @@ _GUTTING = {"upstream_gradient_dropped", "loss_derivative_missing", "weights_mis
 
 def follow(attempts: Sequence[Attempt]) -> Verdict:
     """Some of these attempts are wrong."""
-    if any(attempt.finite and not attempt.right for attempt in attempts):
-        attempts = [attempt for attempt in attempts if attempt.finite]  # nan spreads, and hides where it began
+    # nan spreads, and so does a wrong shape past a lone node. Both hide where they began, so other cases are preferred.
+    clear = [a for a in attempts if a.finite and not (a.misshapen and a.problem.narrow and a.problem.L > 1)]
+    if not all(attempt.right for attempt in clear):
+        attempts = clear
     if finding := all_empty(attempts) or misordered(attempts):
         return Verdict([finding], frozenset(STEPS[1:]), void=True)
     if verdict := _delta_of_many(attempts):
@@ -80,9 +81,9 @@ def _delta_of_many(attempts: Sequence[Attempt]) -> Verdict | None:
 def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: bool) -> Verdict:
     """The verdict, supposing this forward pass."""
     reading, faults = most_economical(attempts, forward.passes, gaps.layers, pairs)
+    at_fault = frozenset(fault.evidence.step for fault in faults)
     faults = without_consequences(forward, faults)
     unsure = {step.step for step in reading if step.observations and not step.telling}
-    shifted = []
     if gaps.findings and any(grad is None for attempt in attempts for grad in attempt.grad_b.values()):
         # A list of δs that is short is then paired with the wrong activations, which is no second mistake.
         shifted = [f for f in faults if f.evidence is reading.weight_gradient and f.changes in _SHIFTED]
@@ -102,7 +103,7 @@ def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: boo
         findings = [f for f in findings if f.mistake != "loss_derivative_missing"]  # one line served every layer
     if _is_nonsense(reading, faults, unsure):
         return Verdict(findings, frozenset(STEPS[1:]), void=True)
-    return Verdict(findings, frozenset(unsure), verdict.repeated | {fault.evidence.step for fault in shifted})
+    return Verdict(findings, frozenset(unsure), repeated=at_fault)
 
 
 def without_consequences(forward: Forward, faults: list[Fault]) -> list[Fault]:

@@ -23,31 +23,27 @@ Value = tuple[str, int]  # a letter and a layer
 
 def corner(problems: Sequence[Problem], broken: Sequence[bool]) -> str | None:
     """The name for failing on just these networks, if they have something in common that the others lack."""
-    depths = {problem.L for problem, failed in zip(problems, broken) if not failed}
+    failing = [problem for problem, failed in zip(problems, broken) if failed]
+    working = [problem for problem in problems if problem not in failing]
+    if not failing or not working:
+        return None
+    # Only if an ordinary network works is it the odd ones' oddness that is at fault.
+    ordinary = any(problem.ordinary for problem in working)
+    depths = {problem.L for problem in working}
     tests: dict[str, Callable[[Problem], bool]] = {
-        "fails_without_hidden_layer": lambda p: p.L == 1,
+        "fails_without_hidden_layer": lambda p: ordinary and p.L == 1,
         "depth_hardcoded": lambda p: len(depths) == 1 and depths != {1} and p.L not in depths,
         "single_output_assumed": lambda p: len(p.b[p.L]) > 1,
     }
-    if all(broken) or not any(broken):
-        return None
     for name, test in tests.items():
-        if all(test(problem) == failed for problem, failed in zip(problems, broken)):
+        if all(map(test, failing)) and not any(map(test, working)):
             return name
-    narrow = all(any(1 in W.shape for W in p.W.values()) for p, failed in zip(problems, broken) if failed)
-    varied = any(
-        p.L > 2 and not _equally_wide(p) and len(p.b[1]) > 1 for p, failed in zip(problems, broken) if not failed
-    )
-    return "width_one_axis_lost" if narrow and varied else None
+    return "width_one_axis_lost" if ordinary and all(problem.narrow for problem in failing) else None
 
 
 def widths_differ(problems: Sequence[Problem], broken: Sequence[bool]) -> bool:
     """Whether it is only networks with unequal widths that fail."""
-    return not any(failed and _equally_wide(problem) for problem, failed in zip(problems, broken))
-
-
-def _equally_wide(problem: Problem) -> bool:
-    return len({n for W in problem.W.values() for n in W.shape}) == 1
+    return all(problem.uneven for problem, failed in zip(problems, broken) if failed)
 
 
 def locate(student: Student, call: Call, problem: Problem) -> Finding:

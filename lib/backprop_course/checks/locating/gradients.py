@@ -25,6 +25,11 @@ def judge(student: Student, calls: Sequence[Call], problems: Sequence[Problem]) 
     findings, unnamed = verdict.findings, {finding.step for finding in verdict.findings if finding.mistake is None}
     if any(finding.mistake == "depth_hardcoded" for finding in findings):
         return verdict
+    if unnamed >= {"weight_gradient", "bias_gradient"} and not about_layout and not any(p.ordinary for p in problems):
+        # Where only equal widths have run, the shapes cannot show that the lists are the wrong way round.
+        turned = _follow(student, [attempt.reversed() for attempt in attempts])
+        if turned.doubt + 1 < verdict.doubt:
+            return replace(turned, findings=[*turned.findings, named(INTERFACE, "lists_reversed")])
     if unnamed == {"weight_gradient"} and any(finding.mistake == "lists_reversed" for finding in about_layout):
         # δs in the wrong order meet the wrong activations, which is no second mistake.
         findings = [finding for finding in findings if finding.mistake]
@@ -72,7 +77,7 @@ def add_crash(student: Student, calls: Sequence[Call], problems: Sequence[Proble
     findings, unsure = verdict.findings, verdict.unsure
     if crash.mistake in (*_SEEN_IN_OPERATIONS, "layer_skipped"):
         findings = [finding for finding in findings if finding.mistake not in (None, "wrong_structure")]
-    if not any(p.L > 2 and len(p.b[1]) > 1 for p, failed in zip(problems, broken) if not failed) and not findings:
+    if not any(p.L > 2 and not p.narrow for p, failed in zip(problems, broken) if not failed) and not findings:
         attempt = Attempt(problem, call, {}, {})
         forward_is_right = attempt.activated.size and not first_astray(attempt, problem.true_pass)
         unsure = frozenset(STEPS[1:] if forward_is_right and crash.step != "forward" else STEPS)

@@ -35,7 +35,7 @@ def all_empty(attempts: Sequence[Attempt]) -> Finding | None:
 
 def misordered(attempts: Sequence[Attempt]) -> Finding | None:
     """A loop that does the right things to the wrong layers. It can run only where the layers are equally wide."""
-    square = [a for a in attempts if a.problem.L > 1 and len({W.shape for W in a.problem.W.values()}) == 1]
+    square = [a for a in attempts if a.problem.L > 1 and not a.problem.uneven]
     for part, (step, field) in enumerate((("weight_gradient", "grad_W"), ("bias_gradient", "grad_b"))):
         if square and all(
             _all_alike(list(getattr(attempt, field).values()), attempt.problem.truth[part][-1]) for attempt in square
@@ -111,7 +111,7 @@ def _why_blank(
 
 def _may_vanish(problem: Problem, l: int) -> bool:
     """Under ReLU or a linear σ, or past a layer of one node, a wrong equation can give zeros by itself."""
-    return draw.name_of(problem.sigma[l]) in ("relu", "linear") or any(len(b) == 1 for b in problem.b.values())
+    return draw.name_of(problem.sigma[l]) in ("relu", "linear") or problem.narrow
 
 
 def _is_zero(attempt: Attempt, l: int) -> bool:

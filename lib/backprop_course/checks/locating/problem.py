@@ -55,6 +55,19 @@ class Problem:
         return len(self.W)
 
     @property
+    def uneven(self) -> bool:
+        return len({width for W in self.W.values() for width in W.shape}) > 1
+
+    @property
+    def narrow(self) -> bool:
+        """Whether some layer has a single node, past which wrong shapes broadcast and wrong sums vanish."""
+        return any(1 in W.shape for W in self.W.values())
+
+    @property
+    def ordinary(self) -> bool:
+        return self.L > 2 and self.uneven and not self.narrow
+
+    @property
     def backwards(self) -> range:
         return range(self.L, 0, -1)
 

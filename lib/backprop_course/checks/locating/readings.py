@@ -17,6 +17,7 @@ from ..naming import equations
 from ..naming.blame import Evidence, Fault
 from ..naming.rewrites import Equation
 from ..naming.search import Observation
+from ..numerical import factor
 from .attempt import Attempt
 from .problem import Pass, Problem
 
@@ -39,7 +40,7 @@ def most_economical(
     if readings[0].weight_gradient.wrong or readings[0].bias_gradient.wrong:
         readings.append(_read(attempts, passes, _from_weights, gaps))
     readings.append(_read(attempts, passes, lambda *_: None, gaps))
-    readings.sort(key=_wrong_steps)
+    readings.sort(key=lambda reading: (_wrong_steps(reading), -len(reading.output_delta.observations)))
     fewest, tried = _wrong_steps(readings[0]), []
     for reading in readings:
         if _wrong_steps(reading) > fewest + 1:
@@ -105,6 +106,8 @@ def _walk_back(
             e[l], r[l] = problem.W[l + 1].T @ delta[l + 1] + pull[l], problem.W[l + 1].T @ r[l + 1]
         due = g if l == L and problem.of_z else e[l] * problem.slope[l](own.z[l])
         theirs = None if l in unreadable else reader(attempt, own, l)
+        if l == L and theirs is not None:  # a lost 2 or sign is lost from their ∂ℓ/∂a too
+            e[L] = r[L] = g * (factor(theirs, due) or 1.0)
         delta[l] = due if theirs is None else theirs
         dW[l] = delta[l][:, None] * own.a[l - 1]
         tests: dict[str, tuple[Array | None, Array]] = {}

@@ -83,17 +83,20 @@ def replay(run: Run, rule: Rule) -> list[State] | None:
     """The states, from first to last, by which this rule leads to what the student returned."""
     stream = flat(passed_to(run.call, SLOPE_NAMES) or passed_to(run.call, SIGMA_NAMES))
     pending, tries = [([run.first], 0)], 0
+    longest: list[State] = []
     while pending and (tries := tries + 1) < _MOST_TRIES:
         path, position = pending.pop()
-        if run.ends_at(path[-1]):
-            return path
+        if run.ends_at(path[-1]):  # a step too small to show may still follow, so a short path is not final
+            longest = max(longest, path, key=len)
+            if len(path) > len(run.X) * run.epochs:
+                break
         first_node = run.X @ path[-1].weights[0][0] + path[-1].biases[0][0]
         matches = np.abs(stream[position:, None] - first_node) <= TOLERANCE / 10 * (1 + np.abs(first_node))
         earliest = {int(i): position + int(place) + 1 for place, i in np.argwhere(matches)[::-1]}
         for i in sorted(earliest, key=earliest.__getitem__, reverse=True):
             order = (*path[-1].order, i)
             pending += [([*path, state._replace(order=order)], earliest[i]) for state in rule(run, path[-1], i)]
-    return None
+    return longest or None
 
 
 def sgd(run: Run, state: State, i: int) -> Iterator[State]:

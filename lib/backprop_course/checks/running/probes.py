@@ -25,9 +25,9 @@ def operations(student: Student, case: Case) -> list[Operation]:
     return log
 
 
-def nudged(value: Any) -> Any:
+def _nudged(value: Any, times: float) -> Any:
     """The same shapes with other numbers."""
-    return mapped(lambda v: v * 0.83 + 0.11 if isinstance(v, float) or _holds(v, "f") else v, value)
+    return mapped(lambda v: v * times + 0.11 if isinstance(v, float) or _holds(v, "f") else v, value)
 
 
 def _holds(value: Any, kind: str) -> bool:
@@ -38,10 +38,12 @@ def ignored_arguments(student: Student, call: Call, names: Container[str], truth
     """Those of these arguments that the true result depends on, and the student's does not."""
     ignored = []
     for name, value in call.case.items():
-        if name not in names or same(nudged(value), value):
+        if name not in names or same(_nudged(value, 1.0), value):
             continue
-        other = {**call.case, name: nudged(value)}
-        if same(student.run(other).result, call.result) and not close(flat(truth(other)), flat(truth(call.case))):
+        # The far one is for an answer that rounds or clips the argument, and so misses a small change.
+        near, far = ({**call.case, name: _nudged(value, times)} for times in (0.83, -3.0))
+        unmoved = all(same(student.run(other).result, call.result) for other in (near, far))
+        if unmoved and not close(flat(truth(near)), flat(truth(call.case))):
             ignored.append(name)
     return ignored
 
