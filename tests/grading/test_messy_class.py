@@ -226,6 +226,8 @@ HABITS = {
     ),
     "long_c_call": Case(lambda w: w.set("double", f"sum(range(10**13))\n{DOUBLE}"), note="ran for more than 2 s"),
     "sleeps": Case(adding("import time\ntime.sleep(10**6)"), note="ran for more than 2 s"),
+    "needs_a_package": Case(doubling("import not_installed; return 2 * v"), 8, flag="met ModuleNotFoundError"),
+    "needs_a_process": Case(doubling("import subprocess; subprocess.run(['true']); return 2 * v"), 8, flag="met Perm"),
     "recursion": Case(doubling("return double(v)"), 8),
     "one_huge_array": Case(adding("big = np.ones(10**10)"), note="MemoryError"),
     "fills_the_memory": Case(

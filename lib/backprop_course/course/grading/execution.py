@@ -29,6 +29,7 @@ class Outcome:
 class Run:
     outcomes: dict[int, Outcome] = field(default_factory=dict)  # by the index of the piece; code that was run only
     encores: list[Encore] = field(default_factory=list)  # those that did better, and whose outcomes therefore stand
+    patched: list[str] = field(default_factory=list)  # what the code replaced in the library, at any time
 
 
 def execute(plan: Plan, launcher: Launcher, limits: Limits) -> Run:
@@ -51,7 +52,7 @@ def execute(plan: Plan, launcher: Launcher, limits: Limits) -> Run:
         with suppress(Ungradable):  # the marks are settled; only the feedback's detail is lost if time runs out now
             for index, reply in _in_the_open(plan, run, session):
                 run.outcomes[index] = replace(run.outcomes[index], in_the_open=reply)
-    return run
+    return replace(run, patched=list(dict.fromkeys(session.patched)))
 
 
 def failed_visibly(request: Request, reply: Reply | None) -> bool:
@@ -95,6 +96,7 @@ class _Session:
         self.stack, self.launcher, self.limits = stack, launcher, limits
         self.deadline = time.monotonic() + limits.notebook_seconds
         self.room = OUTPUT_PER_NOTEBOOK
+        self.patched: list[str] = []
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -114,6 +116,7 @@ class _Session:
                 request = rest
             else:
                 self.history.append(request)
+                self.patched += reply.patched
                 outputs = inert_outputs(reply.outputs, self.room)
                 self.room -= size_of(outputs)
                 return Outcome(replace(reply, outputs=outputs), stops)

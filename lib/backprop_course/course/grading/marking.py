@@ -55,7 +55,7 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
         # A doubt about code that earned every mark has cost the student nothing.
         *(Remark(each.text, flag=each.doubt and each.cell in {*lost, *match.uncertain}) for each in match.repairs),
         *(remark for step in plan.steps for remark in _on_the_step(step, run, bool(lost), files)),
-        *_on_the_order(run),
+        *_on_the_run(run),
         *_on_disagreement([name for name in failed if _passed_for_them(match.pieces[tests[name].index])]),
     ]
     return Record(
@@ -105,9 +105,11 @@ def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) 
             yield Remark(f"{cell} {why}. That statement was left out, and the rest was run.", flag=marks_lost)
     if outcome.reply is None:
         return
-    if patched := ", ".join(name[:80] for name in outcome.reply.patched[:3]):
-        yield Remark(f"The code replaced {patched}. The tests used the original.", note=False, flag=True)
     if step.request.test:
+        # The checker quotes the student's exception in its own.
+        said = "".join(error.message for error in outcome.reply.errors)
+        if kind := next((kind for kind in OUT_OF_REACH if kind in said), None):
+            yield Remark(f"A test of `{exercise_of(str(step.name))}` met {kind}.", note=False, flag=True)
         return
     for error in outcome.reply.errors:
         kind = kind_of(error.kind)
@@ -121,7 +123,9 @@ def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) 
                 yield Remark(f"{cell} needs {file.name}, but only the notebook is graded.", flag=True)
 
 
-def _on_the_order(run: Run) -> Iterator[Remark]:
+def _on_the_run(run: Run) -> Iterator[Remark]:
+    if patched := ", ".join(name[:80] for name in run.patched[:3]):
+        yield Remark(f"The code replaced {patched}. The tests used the original.", note=False, flag=True)
     for encore in run.encores:
         what = (
             "or something that it uses is defined again below its test"
