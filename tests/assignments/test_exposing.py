@@ -34,7 +34,9 @@ def test_no_case_exposes_a_repaired_program(name):
     for template in (notebook[f"{name}_case"], notebook[f"expose_{name}"]()):
         for _ in range(150):
             case = awkward(template, rng)
-            assert not diagnose(exercise, lambda case=case: case).passed, case
+            report = diagnose(exercise, lambda case=case: case)
+            assert not report.passed, case
+            assert "does reach the fault" not in str(report), case
 
 
 @each_suspect
@@ -49,6 +51,28 @@ def test_junk_in_any_place_gets_a_message(name):
 @pytest.mark.parametrize("answer", [None, 3, (1, 2), {"theta": [1, 2]}])
 def test_anything_but_the_dictionary_is_told_its_keys(answer):
     assert "`theta`, `x`, `y` and `sigma`" in str(diagnose("expose_packed", lambda: answer))
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ({"sigma": "tanh"}, "does reach the fault"),
+        ({"sigma": "logistic"}, "does reach the fault"),
+        ({"x": [-3.0]}, "does reach the fault"),
+        ({"theta": [4.0, 0.01]}, "does reach the fault"),
+        ({"x": [1.0]}, "below 0.0001, so the fault stays hidden"),
+        ({"x": [0.0]}, "below 0.0001, so the fault stays hidden"),
+    ],
+)
+def test_a_case_with_the_right_idea_is_told_so(change, told):
+    case = variables("ps3_debugging")["expose_packed"]() | change
+    assert told in str(diagnose("expose_packed", lambda: case))
+
+
+@pytest.mark.parametrize("words", [(3, 0, 3), [3.0, 0.0, 3.0]])
+def test_words_on_which_the_program_itself_raises_are_refused(words):
+    case = variables("ps3_debugging")["words_case"] | {"words": words}
+    assert "`words` should be a list" in str(diagnose("expose_words", lambda: case))
 
 
 def test_a_case_that_changes_from_call_to_call_is_refused():

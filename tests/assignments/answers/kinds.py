@@ -1,4 +1,8 @@
+import ast
+import textwrap
 from dataclasses import dataclass
+
+from tests.lessons.notebooks import cell, lesson
 
 
 @dataclass(frozen=True)
@@ -10,27 +14,22 @@ class Answers:
     pasted: str | None = None
 
 
-LESSON_NEURON = """
-    z = x @ w + b
-    delta = 2 * (sigma(z) - y) * sigma_prime(z)
-"""
+def lesson_body(number, cell_id):
+    """The body of the first function in this cell of a lesson, without its docstring."""
+    source = cell(lesson(number), cell_id).source
+    function = next(node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
+    first = function.body[bool(ast.get_docstring(function))]
+    return textwrap.dedent("\n".join(source.splitlines()[first.lineno - 1 : function.end_lineno])) + "\n"
 
-LESSON_BACKPROP = """
-    z, a, L = {}, {0: x}, len(weights)
-    for l in range(1, L + 1):
-        z[l] = weights[l - 1] @ a[l - 1] + biases[l - 1]
-        a[l] = sigma(z[l])
-    delta = {L: 2 * (a[L] - y) * sigma_prime(z[L])}
-    for l in range(L - 1, 0, -1):
-        delta[l] = (weights[l].T @ delta[l + 1]) * sigma_prime(z[l])
-    dW, db = [np.outer(delta[l], a[l - 1]) for l in z], [delta[l] for l in z]
-"""
+
+LESSON_NEURON = lesson_body(3, "step").partition("return ")[0]  # as far as δ
+LESSON_BACKPROP = lesson_body(5, "backprop").replace("return ", "dW, db = ")
 
 
 def lesson_backprop(*edits, before="", then="return dW, db"):
-    """The lessons' algorithm with these (old, new) edits, and a line before and after it."""
+    """Lesson 5's `backprop` with these (old, new) edits, and a line before and after it."""
     code = LESSON_BACKPROP
     for old, new in edits:
         assert old in code, old
         code = code.replace(old, new)
-    return f"    {before}{code}    {then}"
+    return f"{before}\n{code}{then}"

@@ -1,4 +1,4 @@
-from tests.assignments.answers.kinds import LESSON_NEURON, Answers
+from tests.assignments.answers.kinds import LESSON_NEURON, Answers, lesson_body
 
 ANSWERS = {
     "logistic": Answers(
@@ -61,7 +61,7 @@ ANSWERS = {
     "softsign_prime": Answers(
         wrong=["return 1 / (1 + z) ** 2", "return np.sign(z) / (1 + np.abs(z)) ** 2"],
         right=["return (1 - np.abs(z / (1 + np.abs(z)))) ** 2"],
-        pasted="return 1 - np.tanh(z) ** 2",
+        pasted=lesson_body(2, "tanh-code"),
     ),
     "cauchy_gradients": Answers(
         wrong=[("2 * r / (1 + r**2)", "1 / (1 + r**2)"), (" * sigma_prime(z)", "")],
@@ -71,12 +71,12 @@ ANSWERS = {
             return [g / shrink for g in neuron_gradients(w, b, x, y, sigma, sigma_prime)]
             """
         ],
-        pasted=LESSON_NEURON + "    return delta * x, delta",
+        pasted=LESSON_NEURON + "return delta * x, delta",
     ),
     "radial_gradients": Answers(
         wrong=[("2 * (x - w)", "2 * (w - x)"), ("delta * 2 * (x - w)", "delta * x"), ("z = b - ", "z = b + ")],
         right=["d = neuron_delta(w - x, b, x - w, y, sigma, sigma_prime)\nreturn -2 * d * (w - x), float(d)"],
-        pasted=LESSON_NEURON + "    return delta * x, delta",
+        pasted=LESSON_NEURON + "return delta * x, delta",
     ),
     "gain_gradients": Answers(
         wrong=[
@@ -90,6 +90,6 @@ ANSWERS = {
             return g**2 * grad_w, g**2 * grad_b, 2 * a * (g * a + c - y), 2 * (g * a + c - y)
             """
         ],
-        pasted=LESSON_NEURON + "    return delta * x, delta, 0.0, 0.0",
+        pasted=LESSON_NEURON + "return delta * x, delta, 0.0, 0.0",
     ),
 }

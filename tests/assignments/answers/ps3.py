@@ -91,8 +91,12 @@ ANSWERS = {
         ],
     ),
     "expose_words": Answers(
-        wrong=["return words_case", 'return words_case | {"words": [0, 7]}'],
-        right=['return words_case | {"words": (4, 4)}'],
+        wrong=[
+            "return words_case",
+            'return words_case | {"words": [0, 7]}',
+            'return words_case | {"words": (3, 0, 3)}',
+        ],
+        right=['return words_case | {"words": np.array([4, 4])}'],
     ),
     "repair_words": Answers(
         wrong=[("for word in words:", "for word in set(words):"), (" / len(words)", "")],

@@ -1,10 +1,10 @@
-from tests.assignments.answers.kinds import Answers, lesson_backprop
+from tests.assignments.answers.kinds import Answers, lesson_backprop, lesson_body
 
 ANSWERS = {
     "silu_prime": Answers(
         wrong=[("s + z * s", "z * s"), ("s * (1 - s)", "s")],
         right=["e = np.exp(-z)\nreturn (1 + e + z * e) / (1 + e) ** 2"],
-        pasted="return 1 / (1 + np.exp(-z))",
+        pasted=lesson_body(2, "logistic-code"),
     ),
     "snake_backprop": Answers(
         wrong=[(" - np.sin(alpha * z) ** 2 / alpha**2", ""), ("1 + np.sin(2 * alpha * z)", "np.sin(2 * alpha * z)")],
@@ -71,7 +71,9 @@ ANSWERS = {
     "tied_backprop": Answers(
         wrong=[("as_encoder + as_decoder.T", "as_encoder"), ("as_encoder + as_decoder.T", "as_encoder + as_decoder")],
         right=[lesson_backprop(before="weights, biases, y = [W, W.T], [b, c], x", then="return dW[0] + dW[1].T, *db")],
-        pasted=lesson_backprop(before="weights, biases, y = [W, W.T], [b, c], x", then="return dW[0], 0 * b, 0 * c"),
+        pasted=lesson_backprop(
+            before="weights, biases, y = [W, W.T], [b, c], x", then="return dW[0], 0 * db[0], 0 * db[1]"
+        ),
     ),
     "input_gradient": Answers(
         wrong=[

@@ -26,8 +26,37 @@ def snake_loss(W: Array, b: Array, v: Array, alpha: float, x: Array, y: float, s
     return (sigma(v @ (z + np.sin(alpha * z) ** 2 / alpha)) - y) ** 2
 
 
+def one_alpha(varied: str) -> Slip:
+    """Only the α that is "inside" the sine, or only the one "below" it, follows a change in α."""
+
+    def gives(W: Array, b: Array, v: Array, alpha: float, x: Array, y: float, sigma: Sigma, right: Any) -> Any:
+        def loss(alphas: dict[str, float]) -> Any:
+            z = W @ x + b
+            return (sigma(v @ (z + np.sin(alphas["inside"] * z) ** 2 / alphas["below"])) - y) ** 2
+
+        return *right[:3], numerical_gradient(loss, {"inside": alpha, "below": alpha})[varied]
+
+    message = f"You count only the α {varied} the sine. Where else does α appear in the activation?"
+    return Slip(f"alpha_{varied}_only", f"Only the α {varied} the sine differentiated", message, gives=gives)
+
+
 def log_softmax(z: Array) -> Array:
     return np.asarray(z - np.logaddexp.reduce(z))
+
+
+def cross_entropy(z: Array, y: Array) -> Any:
+    return -y @ log_softmax(z)
+
+
+def at_sigma_of_z(loss: Callable[[Array, Array], Any]) -> Callable[..., Any]:
+    """A loss of z^(L) whose gradient is what that of `loss` would be at σ(z^(L))."""
+
+    def shifted(z: Array, weights: list[Array], biases: list[Array], x: Array, y: Array, sigma: Sigma) -> Any:
+        for W, b in zip(weights, biases):
+            x = sigma(last_z := W @ x + b)
+        return loss(z - last_z + x, y)
+
+    return shifted
 
 
 def softmax_cases(rng: np.random.Generator) -> Iterator[dict[str, Array]]:
@@ -56,21 +85,25 @@ def skip_loss(weights: list[Array], biases: list[Array], V: Array, c: Array, x: 
     return plain_loss([V], [c], x, y, sigma)
 
 
-def without_skip_paths(
-    weights: list[Array], biases: list[Array], V: Array, c: Array, x: Array, y: Array, sigma: Sigma, right: Any
-) -> Any:
-    """The gradients if what each skip carries were a constant."""
-    carried = [x]
-    for W, b in zip(weights, biases):
-        carried.append(carried[-1] + sigma(W @ carried[-1] + b))
+def skips_through_slope(share: float) -> Callable[..., Any]:
+    """The gradients if each skip carried a constant, and this share of a change in its input went into z instead."""
 
-    def loss(moved: list[list[Array]]) -> Any:
-        a = x
-        for W, b, constant in zip(moved[0], moved[1], carried):
-            a = constant + sigma(W @ a + b)
-        return plain_loss([V], [c], a, y, sigma)
+    def gives(
+        weights: list[Array], biases: list[Array], V: Array, c: Array, x: Array, y: Array, sigma: Sigma, right: Any
+    ) -> Any:
+        carried = [x]
+        for W, b in zip(weights, biases):
+            carried.append(carried[-1] + sigma(W @ carried[-1] + b))
 
-    return *numerical_gradient(loss, [weights, biases]), *right[2:]
+        def loss(moved: list[list[Array]]) -> Any:
+            a = x
+            for W, b, constant in zip(moved[0], moved[1], carried):
+                a = constant + sigma(W @ a + b + share * (a - constant))
+            return plain_loss([V], [c], a, y, sigma)
+
+        return *numerical_gradient(loss, [weights, biases]), *right[2:]
+
+    return gives
 
 
 def one_use(tie: Callable[[Array, Array], list[Array]], which: str) -> Slip:
@@ -127,19 +160,34 @@ EXERCISES = [
             "alpha": "gradient_for_alpha",
         },
         lesson=NEW_ACTIVATION,
+        slips=[one_alpha("inside"), one_alpha("below")],
     ),
     Value(
         "softmax",
         cases=softmax_cases,
         truth=lambda z: np.exp(log_softmax(z)),
-        lesson=NEW_LOSS,
+        lesson=(10, "Overflow"),
     ),
     Backprop(
         "softmax_backprop",
         activations="hidden",
-        loss=lambda z, y: -y @ log_softmax(z),
+        loss=cross_entropy,
         targets=draw.one_hot,
         lesson=NEW_LOSS,
+        slips=[
+            Slip(
+                "sigma_for_softmax",
+                "σ in the place of softmax",
+                "Your ŷ seems to be σ of the last z, which is what `forward` ends with. This network ends otherwise.",
+                loss=at_sigma_of_z(lambda a, y: np.sum((a - y) ** 2) / 2),
+            ),
+            Slip(
+                "softmax_after_sigma",
+                "Softmax applied after σ",
+                "You seem to take the softmax of the last a, which has been through σ. Softmax replaces that σ.",
+                loss=at_sigma_of_z(cross_entropy),
+            ),
+        ],
     ),
     Backprop(
         "decay_backprop",
@@ -163,8 +211,14 @@ EXERCISES = [
                 "skip_path_forgotten",
                 "The skip left out of the backward pass",
                 "Your forward pass has the skips, but nothing seems to come back along them.",
-                gives=without_skip_paths,
-            )
+                gives=skips_through_slope(0),
+            ),
+            Slip(
+                "skip_carries_delta",
+                "δ sent back along a skip",
+                "What you send back along each skip seems to have been through σ′. Does the skip go through σ?",
+                gives=skips_through_slope(1),
+            ),
         ],
     ),
     Gradient(

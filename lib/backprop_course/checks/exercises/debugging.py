@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arguments import Array
 from ..declare import Finding, Gradient, Judged, Slip, Student, close, draw, numerical_gradient
-from ..numerical import norm, vector
+from ..numerical import flat, norm, vector
 from . import suspects
 
 FINITE_DIFFERENCES = (7, "Finite differences")
@@ -45,16 +45,33 @@ def judge_numerical_gradient(student: Student, rng: np.random.Generator) -> Iter
 
 
 def _differences_problem(student: Student, f: Callable[[Array], float], array: Array) -> str | None:
-    got, right = student(f, array), numerical_gradient(f, array)
-    if not close(got, right):
-        if close(got, 2 * right):
-            return "every slope is twice the true one. How far apart are the two points that you compare?"
-        if close(got, right.ravel()):
-            return "your result is flat. It should have the array's shape."
-        return "your result is not the gradient. Does each entry move on its own, and is it put back?"
-    if not close(student(f, array, 0.25), numerical_gradient(f, array, 0.25)):
-        return "your result with h = 0.25 is not the central difference. Do you step by `h` in both directions?"
-    return None
+    """What is wrong, if anything. It is looked for at a large h, where near misses differ, and is never guessed."""
+    h, points = 0.25, []
+
+    def watched(point: Array) -> float:
+        points.append(flat(point))
+        return f(point)
+
+    fine, coarse = numerical_gradient(f, array), numerical_gradient(f, array, h)
+    by_default, got = student(f, array), student(watched, array, h)
+    if close(got, coarse):
+        return None if close(by_default, fine) else f"you are right with h = {h}, but not with the default h."
+    if any(p.size == array.size and np.sum(np.abs(p - array.ravel()) > h / 4) > 1 for p in points):
+        return "you call `f` with several entries moved. Move one at a time, and put it back before you move the next."
+    nudges = h * np.eye(array.size).reshape(-1, *array.shape)
+    above, below = (np.reshape([f(array + s * nudge) - f(array) for nudge in nudges], array.shape) for s in (1, -1))
+    one_sided = "you compare a moved point with the unmoved one. A central difference steps by `h` each way."
+    for rival, problem in (
+        (coarse.ravel(), "your result is flat. It should have the array's shape."),
+        (2 * coarse, "every slope is twice the true one. How far apart are the two points that you compare?"),
+        (h**2 * coarse, "every slope is h² times the true one. Python reads `/ 2 * h` as `(… / 2) * h`."),
+        (-coarse, "every slope has the wrong sign. Which value do you subtract from which?"),
+        (fine, f"your result with h = {h} is that for a tiny step. Do you use the `h` that you are given?"),
+        *((side / width, one_sided) for side in (above, -below) for width in (h, 2 * h)),
+    ):
+        if close(got, rival):
+            return problem
+    return f"your result with h = {h} is not the central difference."
 
 
 def judge_gradient_check(student: Student, rng: np.random.Generator) -> Iterator[Finding]:
@@ -116,7 +133,28 @@ def packed_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
         yield {"theta": np.column_stack([ins, outs]).ravel(), "x": x, "y": float(y)} | draw.activation(name)
 
 
-def repair(name: str, cases: Any, learned: list[str], lesson: tuple[int, str]) -> Gradient:
+def gains_twice(layers: list[Array], x: Array, sigma: suspects.Function, sigma_prime: Any, right: Any) -> Any:
+    grads = []
+    for layer, grad in zip(layers[:-1], right):
+        z = layer @ np.append(x, 1)
+        grads.append(sigma_prime(z)[:, None] * grad)
+        x = sigma(z)
+    return [*grads, right[-1]]
+
+
+def half_repaired(side: int) -> Slip:
+    """The faulty gradient for the nodes whose z has this sign, and the right one for the others."""
+
+    def gives(theta: Array, x: Array, y: float, sigma: suspects.Function, sigma_prime: Any, right: Array) -> Array:
+        left_faulty = np.repeat(side * theta.reshape(-1, len(x) + 1)[:, :-1] @ x > 0, len(x) + 1)
+        return np.where(left_faulty, suspects.packed_gradients(theta, x, y, sigma, sigma_prime), right)
+
+    mended, left = ("positive", "negative")[::-side]
+    message = f"You have mended the nodes whose weighted sum is {mended}, but not those where it is {left}."
+    return Slip(f"packed_{left}_unrepaired", "The fault in `packed` half repaired", message, gives=gives)
+
+
+def repair(name: str, cases: Any, learned: list[str], lesson: tuple[int, str], *slips: Slip) -> Gradient:
     unrepaired = Slip(
         f"{name}_unrepaired",
         f"The fault in `{name}` left in place",
@@ -124,7 +162,7 @@ def repair(name: str, cases: Any, learned: list[str], lesson: tuple[int, str]) -
         gives=getattr(suspects, f"{name}_gradients"),
     )
     loss, wrt = getattr(suspects, f"{name}_loss"), dict.fromkeys(learned, "gradient")
-    return Gradient(f"repair_{name}", cases=cases, loss=loss, wrt=wrt, lesson=lesson, slips=[unrepaired])
+    return Gradient(f"repair_{name}", cases=cases, loss=loss, wrt=wrt, lesson=lesson, slips=[unrepaired, *slips])
 
 
 EXERCISES = [
@@ -132,8 +170,30 @@ EXERCISES = [
         "numerical_gradient", judge=judge_numerical_gradient, steps=("floats", "integers"), lesson=FINITE_DIFFERENCES
     ),
     Judged("gradient_check", judge=judge_gradient_check, steps=("errors", "zeros"), lesson=FINITE_DIFFERENCES),
-    repair("rows", rows_cases, ["params"], (5, "The last layer")),
-    repair("stack", stack_cases, ["layers"], (5, "The whole algorithm")),
+    repair(
+        "rows",
+        rows_cases,
+        ["params"],
+        (5, "The last layer"),
+        Slip(
+            "rows_wrong_count",
+            "A mean over the wrong count",
+            "You seem to divide by the number of entries in `X`. Compare that with `rows_loss`.",
+            gives=lambda X, right: {key: grad / X.shape[1] for key, grad in right.items()},
+        ),
+    ),
+    repair(
+        "stack",
+        stack_cases,
+        ["layers"],
+        (5, "The whole algorithm"),
+        Slip(
+            "stack_gain_twice",
+            "A slope applied twice",
+            "Each hidden layer's gradient has that layer's own gain in it once too often.",
+            gives=gains_twice,
+        ),
+    ),
     repair("words", words_cases, ["table", "v"], (5, "From one layer to the one before")),
-    repair("packed", packed_cases, ["theta"], (3, "Three factors")),
+    repair("packed", packed_cases, ["theta"], (3, "Three factors"), half_repaired(-1), half_repaired(1)),
 ]

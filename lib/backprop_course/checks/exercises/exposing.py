@@ -13,6 +13,7 @@ from ..report import listed
 from . import suspects
 
 MOST_NUMBERS, LARGEST, EXPOSED = 200, 100, 0.01  # as the problem set states them
+FAINT = 1e-4  # a relative error too small to count, yet well above that of finite differences
 _AXES = ("one number", "a 1-D array", "a 2-D array")
 
 
@@ -35,10 +36,10 @@ class Suspect:
             case = self.read(answer)
             if not np.array_equal(flat(answer), flat(student())):
                 raise Unfit("Your case is another on every call. Fix the seed, so that we mark the case you checked.")
-            error, trusted = self.largest_error(case)
+            error, _ = self.largest_error(case, EXPOSED)
             if error <= EXPOSED:
-                raise Unfit(f"On your case the largest relative error is {error:.0e}, so the fault stays hidden.")
-            if not (trusted and self._persists(case)):
+                raise Unfit(self._too_small(case, error))
+            if not self._shows(case, EXPOSED):
                 raise Unfit(
                     "The gradients differ, but finite differences can't be trusted on your case: it is at a kink, "
                     "or so saturated that the difference is lost in rounding."
@@ -60,8 +61,8 @@ class Suspect:
             raise Unfit(f"Keep to {MOST_NUMBERS} numbers in all, each between −{LARGEST} and {LARGEST}.")
         return case | {"sigma": sigma}
 
-    def largest_error(self, case: dict[str, Any]) -> tuple[float, bool]:
-        """The worst relative error of any array's gradient, and whether one above the mark stands clear of rounding."""
+    def largest_error(self, case: dict[str, Any], mark: float) -> tuple[float, bool]:
+        """The worst relative error of any array's gradient, and whether one above `mark` stands clear of rounding."""
         try:
             loss, claimed = (
                 self.loss(**case),
@@ -74,15 +75,25 @@ class Suspect:
         if [g.shape for g in claimed] != [n.shape for n in true] or not np.isfinite(loss):
             raise Unfit("The program runs, but the shapes in your case don't fit together, or its loss overflows.")
         gaps = [(norm(g - n), norm(g) + norm(n)) for g, n in zip(claimed, true)]
-        trusted = any(gap > max(EXPOSED / 2 * size, 1e-7 * (1 + loss)) for gap, size in gaps)
+        trusted = any(gap > max(mark / 2 * size, 1e-7 * (1 + loss)) for gap, size in gaps)
         return max(gap / size if size else 0.0 for gap, size in gaps), trusted
 
-    def _persists(self, case: dict[str, Any]) -> bool:
+    def _too_small(self, case: dict[str, Any], error: float) -> str:
+        """A case that shows the fault faintly, or would with another σ, has the right idea."""
+        seen = "the largest relative error is " + (f"{error:.2g}" if error >= FAINT else f"below {FAINT}")
+        if any(self._shows(case | {"sigma": sigma}, FAINT) for sigma in ACTIVATIONS.values()):
+            return (
+                f"Your case does reach the fault, but too little comes of it: {seen}, and it must be above {EXPOSED}. "
+                "What in your case damps the effect, or drowns it?"
+            )
+        return f"On your case {seen}, so the fault stays hidden."
+
+    def _shows(self, case: dict[str, Any], mark: float) -> bool:
         """A fault still shows a little way off, where a kink does not. The nudges are the same for every seed."""
         rng = np.random.default_rng(0)
         at = {key: case[key] for key in self.learned}
         nearby = (mapped(lambda array: array + rng.normal(0, 1e-3, array.shape), at) for _ in range(2))
-        return all(self.largest_error(case | moved)[1] for moved in nearby)
+        return all(self.largest_error(case | moved, mark)[1] for moved in (at, *nearby))
 
 
 def _shaped(key: str, value: Any, form: Any) -> Any:
@@ -96,8 +107,10 @@ def _shaped(key: str, value: Any, form: Any) -> Any:
         return [_shaped(f"{key}[{i}]", item, form[0]) for i, item in enumerate(value)]
     array = numbers(value)
     if form is int:
-        if array is None or array.ndim != 1 or not array.size or (array % 1).any():
-            raise Unfit(f"`{key}` should be a list of whole numbers.")
+        if isinstance(value, tuple):
+            raise Unfit(f"`{key}` should be a list, in square brackets. NumPy reads a tuple as an index for each axis.")
+        if array is None or array.ndim != 1 or not array.size or np.asarray(value).dtype.kind not in "iu":
+            raise Unfit(f"`{key}` should be a list of integers.")
         return [int(number) for number in array]
     if array is None or array.ndim != form or not array.size:
         raise Unfit(f"`{key}` should be {_AXES[form]}.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arguments import Array
-from ..declare import Backprop, Finding, Judged, Student, draw
+from ..declare import Backprop, Finding, Judged, Slip, Student, draw
 from ..lessons import LAYER_BEFORE
 from ..numerical import flat
 
@@ -40,7 +40,25 @@ def judge_savings(student: Student, rng: np.random.Generator) -> Iterator[Findin
 
 
 EXERCISES = [
-    Backprop("huber_backprop", loss=huber, extras=lambda rng, L: {"c": rng.uniform(0.7, 0.9)}),
+    Backprop(
+        "huber_backprop",
+        loss=huber,
+        extras=lambda rng, L: {"c": rng.uniform(0.7, 0.9)},
+        slips=[
+            Slip(
+                "huber_sign_lost",
+                "The Huber loss rising on both sides",
+                "You are right except where ŷ − y < −c, and there the sign is wrong. Which way does h slope there?",
+                loss=lambda a, y, c: sum(huber(aj, yj, c) * (-1 if aj - yj < -c else 1) for aj, yj in zip(a, y)),
+            ),
+            Slip(
+                "huber_one_sided",
+                "The Huber threshold applied on one side",
+                "Where ŷ − y < −c, you still seem to use the square. The threshold is on |r|.",
+                loss=lambda a, y, c: sum(huber(aj, yj, np.inf if aj < yj else c) for aj, yj in zip(a, y)),
+            ),
+        ],
+    ),
     Backprop("mixed_backprop", activations="per_layer"),
     Backprop(
         "frozen_backprop",

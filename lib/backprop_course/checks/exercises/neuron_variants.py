@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arguments import Array
-from ..declare import Derivative, Finding, Gradient, Judged, NeuronGradients, Slip, draw
+from ..declare import Derivative, Finding, Gradient, Judged, NeuronGradients, Slip, draw, numerical_gradient
 from ..numerical import vector
 
 Sigma = Callable[[Any], Any]
@@ -41,6 +41,19 @@ def radial_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
 
 def radial_loss(w: Array, b: float, x: Array, y: float, sigma: Sigma) -> Any:
     return (sigma(b - np.sum((x - w) ** 2)) - y) ** 2
+
+
+def other_z(name: str, title: str, message: str, z: Callable[[Array, float, Array], Any]) -> list[Slip]:
+    """A wrong z(w, b, x), either differentiated as it stands or put into the right formulas."""
+
+    def in_right_formulas(w: Array, b: float, x: Array, y: float, sigma: Sigma) -> Any:
+        same_z = z(w, b, x) + np.sum((x - w) ** 2)  # the bias that gives the true neuron this z
+        return numerical_gradient(lambda moved: radial_loss(moved[0], moved[1], x, y, sigma), (w, same_z))
+
+    return [
+        Slip(name, title, message, loss=lambda w, b, x, y, sigma: (sigma(z(w, b, x)) - y) ** 2),
+        Slip(name, title, message, gives=in_right_formulas),
+    ]
 
 
 def gain_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -78,12 +91,24 @@ EXERCISES = [
         wrt={"w": "weight_gradient", "b": "bias_gradient"},
         lesson=(3, "The gradient for the weights"),
         slips=[
-            Slip(
+            *other_z(
                 "radial_as_linear",
                 "The lecture's z kept for a radial neuron",
-                "These are the gradients of the lecture's neuron, but this one has another z.",
-                loss=lambda w, b, x, y, sigma: (sigma(x @ w + b) - y) ** 2,
-            )
+                "You seem to use the lecture's z, the weighted sum plus b. This neuron has another.",
+                lambda w, b, x: x @ w + b,
+            ),
+            *other_z(
+                "radial_square_of_sum",
+                "A sum squared, for a sum of squares",
+                "Your z seems to add the differences up and then square the total. Check its brackets.",
+                lambda w, b, x: b - np.sum(x - w) ** 2,
+            ),
+            *other_z(
+                "radial_distance_added",
+                "The squared distance added to b",
+                "Your z seems to grow with the distance from the centre. Check its signs.",
+                lambda w, b, x: b + np.sum((x - w) ** 2),
+            ),
         ],
     ),
     Gradient(
