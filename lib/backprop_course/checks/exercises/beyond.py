@@ -187,6 +187,12 @@ EXERCISES = [
                 "You seem to take the softmax of the last a, which has been through σ. Softmax replaces that σ.",
                 loss=at_sigma_of_z(cross_entropy),
             ),
+            Slip(
+                "softmax_left_out",
+                "The lecture's last layer kept for softmax",
+                "This is the lecture's δ, for σ and the squared error. Both are replaced here.",
+                loss=lambda z, y, sigma: np.sum((sigma(z) - y) ** 2),
+            ),
         ],
     ),
     Backprop(

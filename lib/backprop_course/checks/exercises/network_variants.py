@@ -1,14 +1,50 @@
 """Problem set 2: four networks for which the lessons' backprop is wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...arguments import Array
-from ..declare import Backprop, Finding, Judged, Slip, Student, draw
+from ..declare import Backprop, Finding, Judged, Slip, Student, close, draw, numerical_gradient
+from ..exercise import by_name
 from ..lessons import LAYER_BEFORE
 from ..numerical import flat
+from ..report import Verdict
+from ..running.student import Call
+
+
+class HiddenSlips(Backprop):
+    """Names a mistake in a hidden δ by the gradients that a slip `gives`. A slip's `loss` reaches only δ^(L)."""
+
+    def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
+        verdict = super().assess(student, calls)
+        if [(finding.step, finding.mistake) for finding in verdict.findings] == [("hidden_delta", None)]:
+            for slip in self.slips:
+                if slip.gives and all(close(flat(c.result), flat(by_name(slip.gives, c.case))) for c in calls):
+                    return replace(verdict, findings=[replace(verdict.findings[0], mistake=slip.name)])
+        return verdict
+
+
+def charged_to_z(
+    weights: list[Array], biases: list[Array], x: Array, y: Array, sigma: Callable[[Array], Array], lam: float
+) -> Any:
+    """The gradients if, in the penalty, each hidden a followed its z one for one."""
+
+    def forward_zs(weights: list[Array], biases: list[Array]) -> list[Array]:
+        zs = [weights[0] @ x + biases[0]]
+        for W, b in zip(weights[1:], biases[1:]):
+            zs.append(W @ sigma(zs[-1]) + b)
+        return zs
+
+    offsets = [sigma(z) - z for z in forward_zs(weights, biases)]
+
+    def loss(moved: list[list[Array]]) -> Any:
+        *hidden, last = forward_zs(*moved)
+        return np.sum((sigma(last) - y) ** 2) + lam * sum(np.sum((z + d) ** 2) for z, d in zip(hidden, offsets))
+
+    return numerical_gradient(loss, [weights, biases])
 
 
 def huber(a: Array, y: Array, c: float) -> Any:
@@ -48,7 +84,7 @@ EXERCISES = [
             Slip(
                 "huber_sign_lost",
                 "The Huber loss rising on both sides",
-                "You are right except where ŷ − y < −c, and there the sign is wrong. Which way does h slope there?",
+                "The slope of h has the wrong sign where ŷ − y < −c. Sketch h on both sides of 0.",
                 loss=lambda a, y, c: sum(huber(aj, yj, c) * (-1 if aj - yj < -c else 1) for aj, yj in zip(a, y)),
             ),
             Slip(
@@ -66,9 +102,17 @@ EXERCISES = [
         frozen=lambda frozen: [l for l, is_frozen in enumerate(frozen, start=1) if is_frozen],
     ),
     Judged("frozen_savings", judge=judge_savings, steps=("savings",), lesson=LAYER_BEFORE),
-    Backprop(
+    HiddenSlips(
         "quiet_backprop",
         activity=lambda a, lam: lam * np.sum(a**2),
         extras=lambda rng, L: {"lam": rng.uniform(0.6, 0.9)},
+        slips=[
+            Slip(
+                "penalty_skips_slope",
+                "A penalty on a treated as one on z",
+                "The penalty's term seems to miss this layer's σ′. Is that term a derivative by a, or by z?",
+                gives=charged_to_z,
+            )
+        ],
     ),
 ]
