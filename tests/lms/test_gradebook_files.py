@@ -120,6 +120,8 @@ def test_canvas_with_split_names_and_no_points_row(fill):
 @pytest.mark.parametrize(
     ("titles", "column", "chosen"),
     [
+        (["Problem Set 1 (5520)"], None, None),
+        (["Problem Set 1 (5520)", "Problem Set 2: Backprop (5521)"], None, "Problem Set 2: Backprop (5521)"),
         (["PS1 (1)", "PS2: Backprop (2)"], None, "PS2: Backprop (2)"),
         (["ps2_backprop resit (1)", "ps2_backprop (2)"], None, "ps2_backprop (2)"),
         (["Homework 1 (8)", "Homework 11 (9)"], "homework 1", "Homework 1 (8)"),

@@ -97,8 +97,13 @@ def _choose_column(table: Table, assignment: str, others: Collection[str], wante
         return exact or [i for i, match in columns.items() if set(words(name)) <= set(words(match["title"]))]
 
     found = naming(wanted or assignment)
-    if not found and not wanted and len(columns) == 1 and not any(map(naming, others)):
-        found = list(columns)
+    if not found and not wanted:
+        number = re.findall(r"\d+", assignment)[:1]
+        found = naming(f"problem set {number[0]}") if number else []
+        # The only column there is will do, unless its name or number is another assignment's.
+        numbers = [digits for match in columns.values() for digits in re.findall(r"\d+", match["title"])]
+        if not found and len(columns) == 1 and not any(map(naming, others)) and numbers in ([], number):
+            found = list(columns)
     if len(found) == 1:
         return found[0], columns[found[0]][0]
     if not columns:
