@@ -205,7 +205,7 @@ s.wrong("hidden_sigma_prime_missing", H, " * sigma_prime(z)", "")
 s.wrong("sigma_prime_misplaced", H, "(W_next.T @ delta_next) * sigma_prime(z)", "W_next.T @ (delta_next * sigma_prime(z))")
 s.wrong("matmul_instead_of_elementwise", H, ") * sigma", ") @ sigma")
 s.wrong("sigma_prime_not_called", H, "sigma_prime(z)", "z")
-s.wrong("?", H, "sigma_prime(z)", "sigma_prime")
+s.wrong("function_not_called", H, "sigma_prime(z)", "sigma_prime")
 s.wrong("missing_transpose+hidden_sigma_prime_missing", H, "(W_next.T @ delta_next) * sigma_prime(z)", "W_next @ delta_next")
 s.right("W_next.T @ delta_next", "(W_next * delta_next[:, None]).sum(axis=0)")
 

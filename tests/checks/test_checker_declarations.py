@@ -207,3 +207,18 @@ def test_a_name_cannot_be_declared_twice(declare):
     declare("twice", "backprop")
     with pytest.raises(ValueError, match="declared already"):
         diagnose("backprop", answers.backprop)
+
+
+def test_sigma_at_an_output_that_has_none_is_named():
+    exercise = Backprop("linear_output", activations="hidden", loss=lambda z, y: np.sum(np.cosh(z - y)))
+    assert blamed(exercise, variant(lambda a, y: np.sinh(a - y))) == [("output_delta", "sigma_at_output")]
+
+
+def test_an_overflow_is_set_beside_the_cases_that_work():
+    exercise = Value(
+        "share",
+        cases=lambda rng: ({"z": np.array([0.0, top])} for top in (1, 900)),
+        truth=lambda z: 1 / (1 + np.exp(-z)),
+    )
+    text = str(diagnose(exercise, lambda z: np.exp(z) / (1 + np.exp(z))))
+    assert "as large as 900. It is right for other numbers" in text

@@ -175,3 +175,8 @@ def test_a_stand_in_may_call_the_library_and_is_never_shown():
     assert "forward(x, x, x, x)" in str(report)
     assert "secret" not in str(report)
     assert "bp.forward" not in str(report)
+
+
+def test_finite_differences_of_a_stand_in_are_no_answer():
+    scope = notebook("def logistic_prime(z):\n    return (logistic(z + 1e-5) - logistic(z - 1e-5)) / 2e-5")
+    assert diagnose("logistic_prime", scope["logistic_prime"], using={"logistic": answers.logistic}).earned == ()

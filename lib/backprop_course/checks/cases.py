@@ -41,6 +41,8 @@ def describe(case: Case) -> str:
 
 
 def crashed(step: str, call: Call, mistake: str | None = None, layer: int | None = None) -> Finding:
+    if call.crash and "unsupported operand" in call.crash.text and "'function'" in call.crash.text:
+        mistake = "function_not_called"
     finding = named(step, mistake, f"Your function stops with an error on {describe(call.case)}.", layer)
     return replace(finding, excerpt=call.crash.excerpt if call.crash else "")
 

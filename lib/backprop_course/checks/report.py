@@ -14,8 +14,8 @@ INTERFACE = "interface"
 
 _TITLES = {
     "forward": "forward pass",
-    "pre_activation": "z",
-    "activation": "a",
+    "pre_activation": "equation for z",
+    "activation": "equation for a",
     "output_delta": "output-layer δ",
     "hidden_delta": "hidden-layer δ",
     "frozen": "freezing",
@@ -126,13 +126,22 @@ class Report:
             blamed = not self.attempted or set(self.asked) & {finding.step for finding in self.findings}
             return "" if blamed else "This step cannot be confirmed until the following is put right."
         before = self._right_steps(before=True)
+        if before and not self._names_things:
+            return f"Passed so far: {listed(before)}."
         return f"Your {listed(before)} {'are' if len(before) > 1 else 'is'} right." if before else ""
 
     @property
     def afterword(self) -> str:
         """What is right after the first mistake."""
         after = [] if self.passed or self.asked else self._right_steps(before=False)
+        if after and not self._names_things:
+            return f"Passed: {listed(after)}."
         return f"Nothing else is wrong in your {listed(after)}." if after else ""
+
+    @property
+    def _names_things(self) -> bool:
+        """Whether the steps read well after "your". A judge's may be called anything."""
+        return all(step in (*_TITLES, INTERFACE) or "gradient" in step or "update" in step for step in self.steps)
 
     def _right_steps(self, before: bool) -> list[str]:
         first = min(self.steps.index(finding.step) for finding in self.findings)

@@ -14,9 +14,10 @@ from .. import draw, lessons
 from ..exercise import by_name, parameters
 from ..lessons import Lesson
 from ..locating import backward, gradients
+from ..locating.attempt import Attempt, among
 from ..locating.problem import Loss, Problem, problem_of
 from ..numerical import numerical_gradient
-from ..report import Verdict
+from ..report import Finding, Verdict, named
 from ..running.student import Call, Case, Student
 from .by_cases import ByCases
 
@@ -144,7 +145,20 @@ class Backprop(ByCases):
 
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         verdict = gradients.judge(student, calls, [self.problem(call.case) for call in calls])
+        if self.activations == "hidden":
+            verdict = replace(verdict, findings=[self._about_output(f, calls[0]) for f in verdict.findings])
         return replace(verdict, unsure=verdict.unsure | {"frozen"}) if verdict.void else verdict
+
+    def _about_output(self, finding: Finding, call: Call) -> Finding:
+        """With no σ at the output, nothing shows the student's ŷ, so a mistake in it turns up in δ^(L)."""
+        if finding.step != "output_delta" or finding.mistake:
+            return finding
+        problem = self.problem(call.case)
+        if among(problem.true_pass.z[problem.L], Attempt(problem, call, {}, {}).activated):
+            return named(finding.step, "sigma_at_output", finding.message, finding.layer)
+        return finding.adding(
+            "The forward pass is checked only up to the last z, so look too at how you get ŷ from it."
+        )
 
     def explain_crash(self, student: Student, calls: Sequence[Call], call: Call, verdict: Verdict) -> Verdict:
         verdict = gradients.add_crash(student, calls, [self.problem(other.case) for other in calls], verdict)

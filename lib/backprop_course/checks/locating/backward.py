@@ -27,6 +27,7 @@ _FOLLOWS_FROM = {
     "forward_activation_missing": {"output_sigma_prime_missing", "hidden_sigma_prime_missing"},
     "forward_bias_subtracted": {"sign_flipped in bias_gradient"},
     "activation_on_input": {"activation_applied_twice"},
+    "input_rescaled": {"constant_factor in weight_gradient"},
     "forward_wrong_input": {"dW_wrong_activation"},
     "forward_transposed": {"missing_transpose", "dW_transposed"},
     "wrong_layer_activation": {"wrong_layer_activation"},
@@ -100,7 +101,11 @@ def _given(attempts: Sequence[Attempt], forward: Forward, gaps: Gaps, pairs: boo
     verdict = blame(blamed)
     findings = [*forward.findings, *gaps.findings, *verdict.findings] or [_unlocated(attempts)]
     if {finding.mistake for finding in findings} >= {"upstream_gradient_dropped", "loss_derivative_missing"}:
-        findings = [f for f in findings if f.mistake != "loss_derivative_missing"]  # one line served every layer
+        # One line served every layer, so the mistake begins at the last.
+        first = next(finding for finding in findings if finding.mistake == "loss_derivative_missing")
+        where = f"δ goes wrong at every layer of {describe(attempts[0].call.case)}."
+        others = [f for f in findings if f is not first and f.mistake != "upstream_gradient_dropped"]
+        findings = [*others, named(first.step, "upstream_gradient_dropped", where, first.layer)]
     if _is_nonsense(reading, faults, unsure):
         return Verdict(findings, frozenset(STEPS[1:]), void=True)
     return Verdict(findings, frozenset(unsure), repeated=at_fault)

@@ -64,7 +64,10 @@ def recover(attempts: Sequence[Attempt]) -> Iterator[Forward]:
             if not (passes := _simulate_all(attempts, astray[0], guess)):
                 continue
             fitting = True
-            findings = [named("forward", c.mistake, f"{where} {c.seen}".strip(), layer) for c in guess.changes]
+            # A wrong a shows only in the next layer's z.
+            late = guess.z is _RIGHT_Z and astray[0].activated.size > 0 and astray[1] > 1
+            start, l = _where(astray[0], astray[1] - late)
+            findings = [named("forward", c.mistake, f"{start} {c.seen}".strip(), l) for c in guess.changes]
             yield from _endings(attempts, Forward(passes, findings))
         if fitting:
             return

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..cases import describe
+from ..numerical import flat
 from ..report import Finding, Verdict, named, title
 from .rewrites import Change, Equation
 from .search import Explanation, Observation, explain
@@ -59,16 +60,25 @@ class Fault:
         seen = next(seen for seen in self.evidence.observations if seen.wrong)
         subject, case = _SUBJECTS.get(step, f"The {title(step)}"), describe(seen.case)
         layer = seen.scene.l if "weights" in seen.case and seen.scene.l else None
-        sentence = (
-            f"{subject} first goes wrong at layer {layer} of {case}." if layer else f"{subject} is wrong for {case}."
-        )
+        opening = f"{subject} first goes wrong at layer {layer} of" if layer else f"{subject} is wrong for"
+        return " ".join([f"{opening} {case}.", *self._remarks(seen)]), layer
+
+    def _remarks(self, seen: Observation) -> Iterator[str]:
         if seen.got is None:
-            return f"{sentence} There is no array of numbers for it.", layer
-        if seen.got.shape != seen.right.shape:
-            return f"{sentence} It has shape {seen.got.shape}, not {seen.right.shape}.", layer
-        if not np.isfinite(seen.got).all():
-            return f"{sentence} It holds nan or inf.", layer
-        return sentence + (" It is all zeros." if not self.changes and not seen.got.any() else ""), layer
+            yield "There is no array of numbers for it."
+        elif seen.got.shape != seen.right.shape:
+            form = "is one number" if seen.got.size == 1 else f"has shape {seen.got.shape}"
+            yield f"It {form}, where shape {seen.right.shape} is due."
+        elif not np.isfinite(seen.got).all():
+            largest = np.abs(flat(dict(seen.case))).max(initial=0)
+            yield "It holds nan or inf." + f" The inputs there are as large as {largest:.0f}." * bool(largest > 100)
+        elif not self.changes and not seen.got.any():
+            yield "It is all zeros."
+        failing = {id(other.case) for other in self.evidence.observations if other.wrong}
+        fine = next((other.case for other in self.evidence.observations if id(other.case) not in failing), None)
+        if fine and not self.changes:
+            alike = describe(fine) == describe(seen.case)
+            yield f"It is right for {'other numbers of the same shapes' if alike else describe(fine)}."
 
 
 def blame(faults: Sequence[Fault]) -> Verdict:

@@ -47,6 +47,10 @@ def _slope_rewrites(product: Term, missing: str) -> list[Rewrite]:
     ]
 
 
+def _cut_short(v: Term) -> list[Term]:
+    return [do("but first", v), do("but last", v)]
+
+
 def _sum_rewrites(product: Term) -> list[Rewrite]:
     """What goes wrong with a matrix times a vector."""
     M, v = product.args
@@ -76,6 +80,7 @@ PRE_ACTIVATION = Equation(
         *known("forward_wrong_input", a[-1], x),
         *known("normalised", a[-1], do("normalised", a[-1])),
         *known("integer_truncation", a[-1], do("truncated", a[-1])),
+        *known("input_rescaled", a[-1], a[-1] / constant(255.0)),
         *known("z_overwritten", _WEIGHTED + b, sigma(_WEIGHTED + b)),
         *_sum_rewrites(_WEIGHTED),
     ],
@@ -126,6 +131,8 @@ def output_delta(loss: str, slips: tuple[str, ...] = ()) -> Equation:
         rewrites += [
             *known("residual_uses_z", _MISS, z - y),
             *known("sigma_prime_of_delta", term, slope(_MISS), loose=True),
+            *known("brackets_missing", _SQUARED, do("double", a) - y),
+            *known("brackets_missing", term, do("double", a - y * SLOPE), do("double", a) - y * SLOPE),
             *known("target_missing", _MISS, a, loose=True),
             *known("prediction_missing", _MISS, y, loose=True),
             *known(
@@ -182,7 +189,11 @@ def weight_gradient(penalised: bool = False) -> Equation:
     term, rewrites, mixed_in = _with_penalty(outer, penalised)
     rewrites += [
         *known("weight_gradient_missing", term, do("zeros", W)),
-        *known("dW_transposed", outer, outer.T, do("reshaped", outer.T)),
+        *known("dW_transposed", outer, outer.T),
+        *known("dW_reshaped", outer, do("reshaped", outer.T)),
+        *known("rows_share_a_list", delta, do("last", delta)),
+        *known("entries_skipped", delta, *_cut_short(delta)),
+        *known("entries_skipped", a[-1], *_cut_short(a[-1])),
         *known("gradient_flattened", outer, do("flattened", outer)),
         *known("wrong_operator", outer, do("outer sum", delta, a[-1])),
         *known("dW_uses_z", a[-1], z[-1], z),
@@ -219,6 +230,7 @@ def bias_gradient(penalised: bool = False) -> Equation:
         *known("bias_gradient_collapsed", delta, (do("ones", delta) @ delta) / (do("ones", delta) @ do("ones", delta))),
         *known("bias_gradient_before_sigma_prime", delta, e, r),
         *known("returns_updated_weights", term, b),
+        *known("entries_skipped", delta, *_cut_short(delta)),
         *known("bias_gradient_constant", delta, do("ones", delta)),
         *known("bias_gradient_times_input", delta, delta * b, by_row, delta * a, delta * z, delta * a[-1], *inputs),
         *known("bias_gradient_times_input", delta, by_row / do("row sums", do("ones", W))),

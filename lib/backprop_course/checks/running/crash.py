@@ -38,6 +38,7 @@ class Crash:
             if not frame.f_code.co_filename.startswith(_NOT_THEIRS):
                 frames.append((frame, line))
         message = re.sub(r", with gufunc signature \S+", "", str(error).strip())  # of no use to a learner
+        message = message.replace(f"'{Trusted.__name__}'", "'function'")
         text = f"{type(error).__name__}: {message[:_LONGEST]}".removesuffix(": ")
         lines = list(dict.fromkeys(_quote(frame, line) for frame, line in frames[-_MOST_FRAMES:]))
         lines.append(f"{type(error).__name__} in the function called there" if handed_over else text)
