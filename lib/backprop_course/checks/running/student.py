@@ -7,6 +7,7 @@ import dis
 import inspect
 import io
 import random
+import sys
 import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, ValuesView
@@ -76,6 +77,23 @@ def isolated() -> Iterator[None]:
 
 
 @contextmanager
+def _undrawn() -> Iterator[None]:
+    """Show none of an answer's plots. It is called dozens of times, and drawing them is slow."""
+    pyplot: Any = sys.modules.get("matplotlib.pyplot")
+    if pyplot is None:
+        yield
+        return
+    shown, figures = (pyplot.show, pyplot.pause), set(pyplot.get_fignums())
+    pyplot.show = pyplot.pause = lambda *_, **__: None
+    try:
+        yield
+    finally:
+        pyplot.show, pyplot.pause = shown
+        for number in set(pyplot.get_fignums()) - figures:
+            pyplot.close(number)
+
+
+@contextmanager
 def emptied(stores: Sequence[Any]) -> Iterator[None]:
     """Empty these lists, dicts and sets and zero these arrays, and put their contents back afterwards."""
     kept = [(store, store.copy()) for store in stores if not isinstance(store, np.ndarray) or store.flags.writeable]
@@ -115,7 +133,7 @@ class Student:
         result, crash = None, None
         self._seed_global_states()
         try:
-            with redirect_stdout(printed), redirect_stderr(printed), emptied(self.forgets):
+            with redirect_stdout(printed), redirect_stderr(printed), _undrawn(), emptied(self.forgets):
                 result = tracer.run(lambda: _settled(self.function(*lent.values())))
         except (Exception, SystemExit, Endless) as error:
             crash = Crash.of(error)

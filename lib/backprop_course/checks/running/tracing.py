@@ -7,6 +7,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
@@ -19,6 +20,8 @@ from .operations import Watched
 PACKAGE = os.path.dirname(network.__file__) + os.sep
 _RUNNING = os.path.dirname(__file__) + os.sep
 _NUMPY = os.path.dirname(np.__file__) + os.sep
+# Only the student's own lines are counted: one plot, or one import, runs more lines than any answer.
+_INSTALLED = (os.path.dirname(os.__file__) + os.sep, str(Path(_NUMPY).parent) + os.sep, "<frozen ")
 _SOLVERS = {module.__file__ for module in (losses, propagation, training, numerical)}
 _HARMLESS = {"epoch_order", "weights", "biases"}
 
@@ -47,7 +50,7 @@ class Tracer:
     def _enter(self, frame: FrameType, event: str, _: Any) -> Any:
         file = frame.f_code.co_filename
         if not file.startswith(PACKAGE):
-            return None if file.startswith(_NUMPY) else self._step
+            return None if file.startswith(_INSTALLED) else self._step
         if not file.startswith(_RUNNING) and self._does_the_work(frame):
             self.library_call = self.library_call or frame.f_code.co_name
         return None
