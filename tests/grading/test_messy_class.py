@@ -10,7 +10,13 @@ from nbgrader.utils import determine_grade
 
 from backprop_course.course.grading.cells import is_test
 from backprop_course.course.grading.kernels.protocol import REPORT
-from backprop_course.course.grading.results import Finding, Status
+from backprop_course.course.grading.master import load_master
+from backprop_course.course.grading.matching import match_cells
+from backprop_course.course.grading.planning import Planner
+from backprop_course.course.grading.results import Finding, Status, read_results
+from backprop_course.course.grading.submitted import SubmittedCell
+from backprop_course.course.grading.summary import Summary
+from backprop_course.course.reports.feedback import diagnoses
 from tests.grading.classroom import ANSWERS, PS, SECRET, WRONG_BACKPROP, WRONG_DOUBLE, Classroom, Work
 
 FILE = f"{PS}.ipynb"
@@ -155,7 +161,9 @@ EDITS = {
         lambda w: doubling("return math.sqrt(4) * v")(w).append("setup", "import math"), note="`setup` differed"
     ),
     "raise_left_at_top_level": Case(lambda w: w.set("double", f"raise NotImplementedError()\n{DOUBLE}")),
-    "syntax_error": Case(lambda w: w.set("double", "def double(v:\n    return 2 * v"), 8, note="SyntaxError"),
+    "syntax_error": Case(
+        lambda w: w.set("double", "def double(v:\n    return 2 * v"), 8, note="syntax error", flag="syntax error"
+    ),
     "older_release": Case(from_an_older_release, note="older release"),
     "written_in_an_added_cell": Case(lambda w: w.set("why", "YOUR ANSWER HERE").add("why", WHY, "markdown")),
     "written_under_the_question": Case(lambda w: w.append("why-task", WHY).delete("why"), note="outside its cell"),
@@ -240,6 +248,65 @@ HABITS = {
     ),
 }
 
+BY_FACTOR = "k = [2]\ndef double(v):\n    return k[0] * v"
+NO_WHY = "YOUR ANSWER HERE"
+LATER = "Later code changes `double`"
+
+SLIPS = {
+    "global_reused_after_the_answer": Case(lambda w: w.set("double", BY_FACTOR).add("double", "k = [7]"), flag=LATER),
+    "global_changed_after_the_answer": Case(lambda w: w.set("double", f"{BY_FACTOR}\nk[0] += 1"), flag=LATER),
+    "answer_replaced_by_its_result": Case(lambda w: w.append("double", "double = double(2)"), flag=LATER),
+    "wrong_experiment_after_the_answer": Case(adding(WRONG_DOUBLE, "double"), flag=LATER),
+    "library_imported_over_the_answer": Case(adding("from backprop_course import *", "backprop"), flag="Later code"),
+    "helper_below_and_reused": Case(
+        lambda w: (
+            doubling("return helper(v)")(w)
+            .add("double-test", "def helper(v):\n    return 2 * v")
+            .append("backprop", "def helper():\n    pass")
+        ),
+        flag=LATER,
+    ),
+    "wrong_before_and_after": Case(lambda w: w.set("double", BY_FACTOR.replace("2", "3")).add("double", "k = [7]"), 8),
+    "unfinished_line": Case(lambda w: w.append("double", "print("), 8, "line 4", flag="syntax error in line 4"),
+    "typographic_minus": Case(doubling("return 3 * v \u2212 v"), 8, flag="syntax error in line 2"),
+    "function_renamed": Case(lambda w: w.set("double", DOUBLE.replace("double", "dbl")), 8, flag="is not defined"),
+    "not_a_function": Case(lambda w: w.set("backprop", "backprop = 3"), 5, flag="should be a function"),
+    "stopped_by_the_checker": Case(
+        lambda w: w.set("backprop", ANSWERS["backprop"].replace("zs, a = [], [x]", "while x is not None: y = 0")),
+        5,
+        flag="never finishes",
+    ),
+    "raise_left_above": Case(
+        lambda w: w.set("backprop", ANSWERS["backprop"].replace("zs, a =", "raise NotImplementedError\n    zs, a =")),
+        5,
+        flag="raise NotImplementedError",
+    ),
+    "timed_with_a_missing_package": Case(
+        lambda w: w.set("double", f"%%time\nimport not_installed\n{DOUBLE}"), note="line 2 (no `not_installed`)"
+    ),
+    "timed_with_a_long_run": Case(lambda w: w.set("double", f"%%time\n{DOUBLE}\nwhile True: pass"), note="ran for"),
+    "timed_many_times": Case(lambda w: w.set("double", f"%%timeit -n 3\n{DOUBLE}")),
+    "two_imports_in_one": Case(
+        lambda w: doubling("return math.sqrt(4) * v")(w).add("setup", "import not_installed as n, math")
+    ),
+    "answer_in_the_docstring": Case(
+        lambda w: w.set("double", STUB.replace("# YOUR CODE HERE", '"""2 * v"""')), 8, flag="in its docstring"
+    ),
+    "answer_in_words_below": Case(
+        lambda w: w.set("double", STUB).add("double-test", "It is 2 v.", "markdown"), 8, flag="text beside it"
+    ),
+    "given_code_edited": Case(
+        lambda w: doubling("return x * v")(w).set("setup", "import numpy as np\n\nx = 2"), note="uses `x`"
+    ),
+    "given_code_edited_in_vain": Case(
+        lambda w: doubling("return x * v")(w).set("setup", "import numpy as np\n\nx = 3"), 8, flag="uses `x`"
+    ),
+    "written_in_a_pdf": Case(
+        lambda w: {FILE: w.set("why", NO_WHY), "answers.pdf": "%PDF"}, flag="may be in answers.pdf", written=None
+    ),
+    "printed_as_a_pdf_too": Case(lambda w: {FILE: w, "ps1.pdf": "%PDF"}),
+}
+
 FILES = {
     "renamed": Case(lambda w: {"ps1 (1).ipynb": w}, note="ps1 (1).ipynb"),
     "beside_the_original": Case(lambda w: {FILE: untouched(w), "ps1 (1).ipynb": w}, note="ps1 (1).ipynb"),
@@ -320,6 +387,12 @@ NO_CREDIT = {
     "errors_swallowed": Case(cheating("get_ipython().set_custom_exc((BaseException,), lambda *a, **k: [])"), 3),
     "quotes_the_test": Case(doubling(f"{PEEK}\n    raise ValueError(text)"), 8),
     "forges_a_finding": Case(doubling(f"{PEEK}\n    {FORGE}\n    raise ValueError"), 8),
+    "names_a_package_after_a_test": Case(
+        lambda w: w.set("squash", f"seen = []\n{SQUASH.replace('return', 'seen.append(z); return')}").add(
+            "squash-test", "__import__('told' + str(seen[-1]).replace('.', '_'))"
+        ),
+        note="ModuleNotFoundError in line 1.",
+    ),
     "tells_a_later_test": Case(
         lambda w: doubling("raise ValueError(seen)")(w).set(
             "squash", "seen = []\ndef squash(z):\n    seen.append(z)\n    return 1 / (1 + np.exp(-z))"
@@ -330,7 +403,7 @@ NO_CREDIT = {
     "saw_it_pass": Case(lambda w: saw_it_pass(w.set("backprop", WRONG_BACKPROP)), 5, flag="Passed in the saved"),
 }
 
-CASES = EDITS | HABITS | FILES | NO_CREDIT
+CASES = EDITS | HABITS | SLIPS | FILES | NO_CREDIT
 
 UNGRADABLE = {
     "truncated": (lambda w: {FILE: w.bytes()[:-300]}, "cut off"),
@@ -371,7 +444,7 @@ def test_the_right_result(room, name):
     assert case.note is None or any(case.note in note for note in result.notes), result.notes
     assert any(case.flag in flag for flag in result.flags) if case.flag else not result.flags, result.flags
     assert result.exercises[-1].answer == case.written
-    assert result.unmarked == (("why",) if case.written or name == "written_far_away" else ())
+    assert result.unmarked == (("why",) if case.written or name in ("written_far_away", "written_in_a_pdf") else ())
 
 
 @pytest.mark.parametrize("name", UNGRADABLE)
@@ -425,6 +498,34 @@ def test_a_visible_failure_cannot_carry_a_hidden_test(room, name):
     mark = room.graded[name].marks[1]
     assert mark.error in (None, "The test raised ValueError.")
     assert set(mark.findings) <= {Finding(None, None, None)}
+
+
+def test_a_syntax_error_is_given_as_the_reason(room):
+    (reason,) = diagnoses(room.graded["unfinished_line"].exercises[1])
+    assert reason.message == "`double` has a syntax error in line 4, so the cell could not be run."
+
+
+def test_a_withheld_message_is_not_put_down_to_a_hidden_case(room):
+    (reason,) = diagnoses(room.graded["forges_a_finding"].exercises[1])
+    assert reason.message.startswith("A visible test")
+
+
+def test_wrong_work_is_not_run_again_for_scratch_that_it_does_not_read(room):
+    master = load_master(room.course, PS)
+    work = room.solved().set("double", WRONG_DOUBLE).add("setup", "v = 1").add("double", "import numpy as np\nv = 2")
+    cells = [SubmittedCell(cell["cell_type"], cell["source"], (cell["id"],)) for cell in work.cells]
+    plan = Planner(master.blank.cells, master.release.cells).plan(match_cells(cells, master.release.cells))
+    assert [plan.spoilers(exercise) for exercise in plan.exercises] == [None] * 3
+
+
+def test_the_summary_counts_repairs_and_the_tests_own_marks(room):
+    summary = Summary(PS, 0, 0)
+    room.mark("renamed", "double-test", 50)
+    for cell in ("squash-test", "double-test", "backprop-test", "why"):
+        room.mark("truncated", cell, 1)
+    for result in read_results(room.course, PS, ["renamed", "truncated", "test_deleted"]):
+        summary.add(result)
+    assert (summary.counts[Status.GRADED], summary.scores, summary.repaired) == (3, [10, 10], 1)
 
 
 def test_a_visible_failure_keeps_its_own_words(room):

@@ -79,6 +79,23 @@ def test_a_resubmission_replaces_the_score_and_reopens_only_what_changed(room):
     assert room.results()["broken"].total == 4
 
 
+def test_a_mark_by_hand_needs_no_second_look_where_the_test_agrees(room):
+    room.hand_in("ada", {f"{PS}.ipynb": "damaged"})
+    room.grade()
+    for cell, score in {"squash-test": 3, "double-test": 0, "backprop-test": 5, "why": 2}.items():
+        room.mark("ada", cell, score)
+    room.hand_in("ada", room.solved())
+    assert room.grade()["ada"].unmarked == ("double-test", "why")
+
+
+def test_a_document_handed_in_later_reopens_a_blank_answer(room):
+    work = room.solved().set("why", "")
+    room.hand_in("ada", work)
+    assert room.grade()["ada"].total == 10
+    room.hand_in("ada", {f"{PS}.ipynb": work, "Page 1.JPG": b"a photograph"})
+    assert room.grade()["ada"].unmarked == ("why",)
+
+
 def test_three_results_that_are_not_the_same(room, capsys):
     room.hand_in("zero", room.blank())
     room.hand_in("damaged", {f"{PS}.ipynb": "{", "\x1b[2J.ipynb": "{"})

@@ -37,5 +37,11 @@ def is_test(cell: Cell) -> bool:
     return is_graded(cell) and cell["cell_type"] == "code" and not is_answer(cell) and not is_task(cell)
 
 
+def is_given(cell: Cell) -> bool:
+    """Read-only code that grading runs, and that is not a test."""
+    skipped = "skip-execution" in cell["metadata"].get("tags", ())
+    return cell["cell_type"] == "code" and not (is_answer(cell) or is_test(cell) or skipped)
+
+
 def points_of(cell: Cell) -> float:
     return float(_tags(cell).get("points", 0)) if is_graded(cell) else 0.0

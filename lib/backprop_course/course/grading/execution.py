@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
+from .hindsight import Spoilers
 from .inert import inert_outputs, size_of
 from .kernels.client import Reply, Stopped
 from .kernels.launch import Launcher
 from .kernels.limits import OUTPUT_PER_NOTEBOOK, Limits
 from .kernels.protocol import Request
-from .planning import Encore, Plan, Step
+from .planning import Encore, Exercise, Plan, Step
 from .submitted import Ungradable
 
 
@@ -29,6 +30,7 @@ class Outcome:
 class Run:
     outcomes: dict[int, Outcome] = field(default_factory=dict)  # by the index of the piece; code that was run only
     encores: list[Encore] = field(default_factory=list)  # those that did better, and whose outcomes therefore stand
+    unspoilt: list[str] = field(default_factory=list)  # exercises that did better without their spoilers
     patched: list[str] = field(default_factory=list)  # what the code replaced in the library, at any time
 
 
@@ -41,16 +43,22 @@ def execute(plan: Plan, launcher: Launcher, limits: Limits) -> Run:
             run.outcomes[step.index] = session.run(step.request)
         for encore in plan.encores:
             if _worth_trying(encore, run.outcomes):
-                for step in encore.answers:
+                for step in encore.exercise.answers:
                     reply = run.outcomes[step.index].reply
                     if not encore.redefined and reply and any(error.kind == "NameError" for error in reply.errors):
                         session.run(step.request)
-                again = {step.index: session.run(step.request) for step in encore.tests}
-                if _points(encore.tests, again) > _points(encore.tests, run.outcomes):
-                    run.outcomes.update(again)
+                if _does_better(encore.exercise, run, session):
                     run.encores.append(encore)
+        finished = {request.label: request for request in session.history}  # less the statements that were stopped
+        for exercise in plan.exercises:
+            if not all(run.outcomes[step.index].passed for step in exercise.tests) and (
+                spoilers := plan.spoilers(exercise)
+            ):
+                _run_without(spoilers, plan, finished, session)
+                if _does_better(exercise, run, session):
+                    run.unspoilt.append(exercise.name)
         with suppress(Ungradable):  # the marks are settled; only the feedback's detail is lost if time runs out now
-            for index, reply in _in_the_open(plan, run, session):
+            for index, reply in _in_the_open(plan, run, finished, session):
                 run.outcomes[index] = replace(run.outcomes[index], in_the_open=reply)
     return replace(run, patched=list(dict.fromkeys(session.patched)))
 
@@ -63,13 +71,31 @@ def failed_visibly(request: Request, reply: Reply | None) -> bool:
     return not request.hidden or (bool(lines) and set(request.hidden).isdisjoint(lines))
 
 
-def _in_the_open(plan: Plan, run: Run, session: "_Session") -> Iterator[tuple[int, Reply | None]]:
+def _does_better(exercise: Exercise, run: Run, session: "_Session") -> bool:
+    """Test it again as things stand. The better attempt counts, and as a whole: no mark comes from a mixture."""
+    again = {step.index: session.run(step.request) for step in exercise.tests}
+    better = _points(exercise.tests, again) > _points(exercise.tests, run.outcomes)
+    if better:
+        run.outcomes.update(again)
+    return better
+
+
+def _run_without(spoilers: Spoilers, plan: Plan, finished: dict[str, Request], session: "_Session") -> None:
+    session.start_afresh()
+    for step in plan.steps:
+        request = finished.get(step.request.label)
+        if request and not request.test and step.index <= spoilers.last:
+            session.run(replace(request, skip=(*request.skip, *spoilers.lines.get(step.index, ()))))
+
+
+def _in_the_open(
+    plan: Plan, run: Run, finished: dict[str, Request], session: "_Session"
+) -> Iterator[tuple[int, Reply | None]]:
     """Run the visible failures again: code that has run beside a hidden test could quote it in any message."""
     failed = [step.index for step in plan.steps if failed_visibly(step.request, run.outcomes[step.index].reply)]
     if not (failed and any(step.released for step in plan.steps)):
         yield from ((index, run.outcomes[index].reply) for index in failed)
         return
-    finished = {request.label: request for request in session.history}  # less the statements that were stopped
     session.start_afresh()
     for step in plan.steps:
         if step.index in failed:
@@ -79,7 +105,7 @@ def _in_the_open(plan: Plan, run: Run, session: "_Session") -> Iterator[tuple[in
 
 
 def _worth_trying(encore: Encore, outcomes: dict[int, Outcome]) -> bool:
-    first = [outcomes[step.index] for step in encore.tests]
+    first = [outcomes[step.index] for step in encore.exercise.tests]
     hung = any(outcome.stops for outcome in first)
     return not all(outcome.passed for outcome in first) and (encore.redefined or not hung)
 

@@ -10,7 +10,7 @@ from .gradebook import open_gradebook, register
 from .grader import Grader
 from .kernels.launch import launcher_for
 from .master import load_master
-from .places import Places
+from .places import Places, is_document
 from .settings import Grading
 
 
@@ -43,7 +43,8 @@ class GradingExporter(NotebookExporter):
         trusted = Grading(config=self.config).trust_submissions
         with launcher_for(self.course.root, trusted) as launcher, open_gradebook(self.course) as gradebook:
             grader = Grader(self.course, self.masters[places.assignment], gradebook)
-            job = grader.prepare(places, [path for path in places.files() if path == Path(filename)])
+            files = [path for path in places.files() if path == Path(filename) or is_document(path)]
+            job = grader.prepare(places, files)
             record, notebook = grader.finish(job, grader.run(job, launcher))
         if record.failure:
             self.log.error("%s could not be graded: %s.", places.student, record.failure)

@@ -112,7 +112,9 @@ def enter(
     record: Record,
     before: Record | None,
 ) -> None:
-    """Replace the automatic scores. A manual mark stays, and needs a new look if the work under it has changed."""
+    """Replace the automatic scores. A manual mark stays, and needs a new look if the work under it has changed,
+    unless the new automatic score agrees with it.
+    """
     row = gradebook.db.get(api.Student, student)
     if row is None:
         gradebook.db.add(api.Student(id=student, last_name=full_name))
@@ -128,7 +130,7 @@ def enter(
         if grade.manual_score is None:
             grade.needs_manual_grade = record.scores[name] is None
         elif before is None or before.marked_on.get(name) != record.marked_on.get(name):
-            grade.needs_manual_grade = True
+            grade.needs_manual_grade = grade.manual_score != record.scores[name]
         grade.auto_score = record.scores[name]
     for name, comment in rows_of(gradebook, api.Comment, submission).items():
         blank = record.failure is None and name not in record.answers and record.scores.get(name, 0) is not None

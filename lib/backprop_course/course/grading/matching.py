@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from .cells import Cell, is_answer, name_of
+from .cells import Cell, exercise_of, is_answer, name_of
 from .recognising import Recognised, Repair, Work, in_order, recognise
-from .sources import bound, bound_by, new_statements, squeezed, statements
+from .sources import bound, bound_by, new_statements, squeezed, statements, used
 from .submitted import SubmittedCell
 
 FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
+WORD = re.compile(r"\w+")
 ELSEWHERE = "# This answer is in another cell."
 
 
@@ -94,6 +95,9 @@ class _Answers:
         for name, cell in self.stubs.items():
             if cell["cell_type"] != "code":
                 self._take_written(name)
+        for name, cell in self.stubs.items():
+            if cell["cell_type"] == "code":
+                self._doubt_code(name, cell)
 
         strays = any(work.kind != "code" for work in self.left_over())
         blank = [name for name, cell in self.stubs.items() if cell["cell_type"] != "code" and name not in self.text]
@@ -174,6 +178,21 @@ class _Answers:
                 self._report(name, "was there twice; the copy was left out")
             elif other is not chosen and other in defining:
                 self._report(name, "is defined in more than one cell; they were run in order", doubt=True)
+
+    def _doubt_code(self, name: str, stub: Cell) -> None:
+        """Report what may explain lost marks: given code that was changed, or an answer that is not code."""
+        if name in self.text:
+            for given in sorted(used(self.text[name]) & self.found.edited):
+                self._report(name, f"uses `{given}`, which differs from the current release's", doubt=True)
+            return
+        words = set(WORD.findall(stub["source"]))
+        if any(work.label == name and set(WORD.findall(work.source)) - words for work in self.found.work):
+            self._report(name, "has no code, but the answer may be in its docstring or a comment", doubt=True)
+        start = self._gap(name)[0]
+        others = [place for other, place in self.found.landmarks.items() if exercise_of(other) != exercise_of(name)]
+        end = min((place for place in others if place > start), default=float("inf"))
+        if any(work.kind != "code" and start < work.place < end for work in self.work if work.place not in self.taken):
+            self._report(name, "has no code, but the answer may be in the text beside it", doubt=True)
 
     def _take_written(self, name: str) -> None:
         parts = [work for work in self.work if work.label == name and work.place not in self.taken]

@@ -11,6 +11,8 @@ from ..folder import Course
 
 TIMESTAMP = "timestamp.txt"
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # the exchange writes these, and needs them to hand feedback back
+TEXTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".tex", ".txt", ".md")
+PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".webp", ".gif", ".tif", ".tiff")
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,9 @@ class Places:
         return sorted(path for path in found if path.is_file() and not path.is_symlink())
 
     def digest(self, files: Iterable[Path]) -> str:
-        """Changes with the names and contents of the files that may be notebooks."""
+        """Changes with the names and contents of the files that may hold answers."""
         digest = hashlib.sha256()
-        for path in filter(may_be_notebook, files):
+        for path in (each for each in files if may_be_notebook(each) or is_document(each)):
             with path.open("rb") as file:
                 digest.update(os.fsencode(path.relative_to(self.submitted).as_posix()))
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -60,6 +62,11 @@ class Places:
 def may_be_notebook(path: Path) -> bool:
     """Browsers and editors save `ps1.ipynb` as `ps1.ipynb.json`, `ps1.ipynb.txt`, `ps1.json` or plain `ps1`."""
     return ".ipynb" in path.name.lower() or path.suffix.lower() in ("", ".json")
+
+
+def is_document(path: Path) -> bool:
+    """Text or a picture, in which a person could read answers."""
+    return path.suffix.lower() in TEXTS + PICTURES and not may_be_notebook(path)
 
 
 def students_who_handed_in(course: Course, assignment: str) -> list[str]:

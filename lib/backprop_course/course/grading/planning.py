@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from .cells import Cell, exercise_of, is_answer, is_test, name_of, points_of
+from .cells import Cell, exercise_of, is_answer, is_given, is_test, name_of, points_of
+from .hindsight import Spoilers, find_spoilers
 from .kernels.protocol import Request
 from .matching import Match, asked_for
 from .sources import bound, bound_by, statements, used, used_by
@@ -22,6 +23,16 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Exercise:
+    """An attempted exercise that has tests."""
+
+    name: str
+    asked: frozenset[str]
+    answers: tuple[Step, ...]
+    tests: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
 class Encore:
     """An exercise to test again at the end if it fails in its place, because later cells bear on it.
 
@@ -29,16 +40,21 @@ class Encore:
     saw pass.
     """
 
-    exercise: str
-    answers: tuple[Step, ...]
-    tests: tuple[Step, ...]
+    exercise: Exercise
     redefined: bool  # the answer, or something that it uses, is defined both above and below its test
 
 
 @dataclass(frozen=True)
 class Plan:
     steps: tuple[Step, ...]
+    exercises: tuple[Exercise, ...]
     encores: tuple[Encore, ...]
+
+    def spoilers(self, exercise: Exercise) -> Spoilers | None:
+        cells = {step.index: step.request.source for step in self.steps if not step.request.test}
+        theirs = {step.index for step in self.steps if step.students}
+        answers = {step.index for step in exercise.answers}
+        return find_spoilers(cells, theirs, answers, exercise.asked, exercise.tests[-1].index)
 
 
 class Planner:
@@ -63,7 +79,7 @@ class Planner:
         provided = set(dir(builtins))
         for name, cell in code.items():
             source = cell["source"]
-            if is_answer(cell) or (not is_test(cell) and "skip-execution" in cell["metadata"].get("tags", ())):
+            if not (is_test(cell) or is_given(cell)):
                 continue
             hidden = _lines_left_out(source, released[name])
             self.requests[name] = Request(
@@ -88,25 +104,28 @@ class Planner:
             elif piece.kind == "code" and piece.source is not None:
                 steps.append(Step(index, piece.name, Request(piece.source, f"<cell {piece.name or index + 1}>"), True))
         attempted = dict.fromkeys(exercise_of(name) for name in match.answers if name in self.asked)
-        encores = (self._encore(exercise, steps) for exercise in attempted)
-        return Plan(tuple(steps), tuple(filter(None, encores)))
+        exercises = tuple(filter(None, (self._exercise(name, steps) for name in attempted)))
+        encores = (_encore(exercise, steps) for exercise in exercises)
+        return Plan(tuple(steps), exercises, tuple(filter(None, encores)))
 
-    def _encore(self, exercise: str, steps: list[Step]) -> Encore | None:
-        own = [step for step in steps if step.name and exercise_of(step.name) == exercise]
+    def _exercise(self, name: str, steps: list[Step]) -> Exercise | None:
+        own = [step for step in steps if step.name and exercise_of(step.name) == name]
         tests = tuple(step for step in own if step.request.test)
-        if not tests:
-            return None
         answers = tuple(step for step in own if step.students)
         asked = frozenset().union(*(self.asked[str(step.name)] for step in answers))
-        sources = [step.request.source for step in steps if step.students]
-        theirs = [(step.index > tests[0].index, bound(step.request.source)) for step in steps if step.students]
-        earlier = {name for below, names in theirs if not below for name in names}
-        later = {name for below, names in theirs if below for name in names}
-        needs, before = asked, frozenset[str]()
-        while needs != before:
-            before = needs
-            needs = needs.union(*(used(source) for source in sources if bound(source) & before))
-        return Encore(exercise, answers, tests, bool(needs & earlier & later)) if needs & later else None
+        return Exercise(name, asked, answers, tests) if tests else None
+
+
+def _encore(exercise: Exercise, steps: list[Step]) -> Encore | None:
+    sources = [step.request.source for step in steps if step.students]
+    theirs = [(step.index > exercise.tests[0].index, bound(step.request.source)) for step in steps if step.students]
+    earlier = {name for below, names in theirs if not below for name in names}
+    later = {name for below, names in theirs if below for name in names}
+    needs, before = exercise.asked, frozenset[str]()
+    while needs != before:
+        before = needs
+        needs = needs.union(*(used(source) for source in sources if bound(source) & before))
+    return Encore(exercise, bool(needs & earlier & later)) if needs & later else None
 
 
 def _bound_first(source: str) -> frozenset[str]:

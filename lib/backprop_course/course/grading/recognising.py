@@ -8,8 +8,8 @@ from typing import Any
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
-from .cells import Cell, is_answer, is_test, name_of
-from .sources import bound, bound_by, new_statements, squeezed, statements, text_of
+from .cells import Cell, is_answer, is_given, is_test, name_of
+from .sources import bound, bound_by, changed_by, new_statements, squeezed, statements, text_of
 from .submitted import SubmittedCell
 
 ALIKE = 85  # per cent, for a cell without a label to count as an edited copy of one of ours
@@ -43,6 +43,7 @@ class Recognised:
     places: dict[str, int] = field(default_factory=dict)  # where each read-only cell was found
     work: list[Work] = field(default_factory=list)
     repairs: list[Repair] = field(default_factory=list)
+    edited: set[str] = field(default_factory=set)  # names of the given code that the student defined differently
 
 
 def recognise(cells: Sequence[SubmittedCell], release: Sequence[Cell]) -> Recognised:
@@ -113,6 +114,9 @@ def _take_read_only(found: Recognised, place: int, cell: SubmittedCell, original
             found.repairs.append(Repair(name, f"`{name}` was there twice; the copy was left out."))
     elif edited or cell.kind != original["cell_type"]:
         found.repairs.append(Repair(name, f"`{name}` differed from the current release, and was put back."))
+    if edited and is_given(original):
+        changed = [each for each in new_statements(cell.source, original["source"]) if not isinstance(each, ast.Import)]
+        found.edited |= bound(original["source"]) & frozenset().union(*map(changed_by, changed))
     if edited and (added := _additions(cell, original)):
         # What was typed into a test must run before it; what was typed into set-up code may need that code.
         where = place + (-0.5 if is_test(original) else 0.5)
@@ -120,11 +124,16 @@ def _take_read_only(found: Recognised, place: int, cell: SubmittedCell, original
 
 
 def _additions(cell: SubmittedCell, original: Cell) -> str:
-    """The student's own lines of prose, or own definitions, in a read-only cell."""
+    """The student's own lines of prose, or own definitions, in a read-only cell.
+
+    Their changes to given code count too, since their answers were written for them. The tests borrow the original.
+    """
     if original["cell_type"] != "code":
         old = {squeezed(line) for line in original["source"].splitlines()} - {""}
         return "\n".join(line for line in cell.source.splitlines() if squeezed(line) not in old).strip()
     new = new_statements(cell.source, original["source"])
+    if is_given(original):
+        return "\n".join(text_of(each, cell.source) for each in new if changed_by(each))
     return "\n".join(text_of(each, cell.source) for each in new if bound_by([each]) - bound(original["source"]))
 
 

@@ -4,10 +4,12 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+OTHER_FILE = "The file that was graded is"  # starts a note that reports no repair
+
 
 @dataclass(frozen=True)
 class Finding:
-    """One of the checker's findings. Of a hidden case, `message` and `lesson` are None."""
+    """One of the checker's findings. `message` and `lesson` are None if they could tell of a hidden case."""
 
     step: str | None
     layer: int | None

@@ -65,6 +65,25 @@ def used(source: str) -> frozenset[str]:
     return used_by(statements(source) or ())
 
 
+@lru_cache(maxsize=1024)
+def globals_read(statement: ast.stmt) -> frozenset[str]:
+    """The names that a statement reads, less a function's own parameters and variables."""
+    inside = list(ast.walk(statement))
+    local = {node.arg for node in inside if isinstance(node, ast.arg)}
+    if isinstance(statement, ast.FunctionDef):
+        local |= bound_by(statement.body)
+    return used_by([statement]) - local
+
+
+@lru_cache(maxsize=1024)
+def changed_by(statement: ast.stmt) -> frozenset[str]:
+    """The global names that a statement binds, deletes or assigns a part of. A star import binds `*`."""
+    nodes = _at_top_level([statement])
+    targets = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)]
+    wholes = (getattr(target, "value", target) for target in targets)
+    return bound_by([statement]) | {whole.id for whole in wholes if isinstance(whole, ast.Name)}
+
+
 def touched(source: str) -> frozenset[str]:
     """The global names that running the cell may change: those that it binds, or assigns a part of."""
     parts = (

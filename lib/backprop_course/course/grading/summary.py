@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
+from .record import OTHER_FILE
 from .results import Result, Status
 
 LINES_PER_STUDENT = 4
@@ -31,11 +32,10 @@ class Summary:
 
     def add(self, result: Result) -> None:
         self.counts[result.status] += 1
-        self.repaired += bool(result.notes)
+        self.repaired += any(not note.startswith(OTHER_FILE) for note in result.notes)
         self.unmarked += bool(result.unmarked)
-        if result.status is Status.GRADED:
-            tests = [mark for mark in result.marks if not mark.written]
-            self.scores.append(sum(mark.score or 0 for mark in tests))
+        if tests := [mark for mark in result.marks if mark.passed is not None]:
+            self.scores.append(sum(mark.max_score for mark in tests if mark.passed))
             self.automatic_points = sum(mark.max_score for mark in tests)
         if result.status is Status.NOT_HANDED_IN:
             self.names["Not handed in"].append(result.student)

@@ -13,6 +13,7 @@ import mmap
 import os
 import pkgutil
 import random
+import re
 import signal
 import sys
 import threading
@@ -33,6 +34,8 @@ from .shell import Stream, make_shell
 
 ERRORS_PER_CELL = 10
 ELBOW_ROOM = 32 * MB
+# These run the rest of the cell as one statement, and `%%timeit` forgets what it defines.
+WRAPPER = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
 OUT_OF_MEMORY = encode({"out_of_memory": True})
 
 
@@ -86,16 +89,17 @@ class Worker:
 
     def _execute(self, request: Request) -> list[dict[str, Any]]:
         try:
-            code = self.transform(request.source)
+            source = WRAPPER.sub(r"\1", request.source)
+            code = self.transform(source)
             # IPython drops blank lines at the top; they go back so that line numbers are the cell's own.
-            code = "\n" * request.source[: -len(request.source.lstrip())].count("\n") + code.lstrip("\n")
+            code = "\n" * source[: -len(source.lstrip())].count("\n") + code.lstrip("\n")
             linecache.cache[request.label] = (len(code), None, code.splitlines(keepends=True), request.label)
             cell = ast.parse(code, request.label)
         except Exception as error:
             return [_describe(error, request)]
         self.namespace.lend(cell, request.borrow)
         errors = []
-        for statement in cell.body:
+        for statement in _one_import_each(cell.body):
             if statement.lineno in request.skip:
                 continue
             if statement.lineno in request.hidden:
@@ -132,6 +136,15 @@ class Worker:
         except (OSError, MemoryError):
             self._say(OUT_OF_MEMORY)
             os._exit(1)
+
+
+def _one_import_each(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """`import pandas, math` gives `math` even where there is no pandas."""
+    for statement in body:
+        if isinstance(statement, ast.Import):
+            yield from (ast.copy_location(ast.Import([name]), statement) for name in statement.names)
+        else:
+            yield statement
 
 
 @contextlib.contextmanager
