@@ -73,29 +73,30 @@ def has_remarks(exercise: Exercise) -> bool:
 def diagnoses(exercise: Exercise) -> list[Diagnosis]:
     """Why tests failed, each reason once. What a visible test has explained is not repeated for a hidden one."""
     failed = [mark for mark in exercise.marks if mark.passed is False]
-    findings = [finding for mark in failed for finding in mark.findings]
-    explained = {finding.step for finding in findings if not finding.hidden}
-    shown = [finding for finding in findings if not (finding.hidden and finding.step in explained)]
-    found = [_diagnosis(finding, exercise.answer or "") for finding in shown]
+    findings = [(finding, mark.hidden) for mark in failed for finding in mark.findings]
+    explained = {finding.step for finding, _ in findings if not finding.hidden}
+    shown = [(finding, hidden) for finding, hidden in findings if not (finding.hidden and finding.step in explained)]
+    found = [_diagnosis(finding, hidden, exercise.answer or "") for finding, hidden in shown]
     found += [Diagnosis(mark.error or "A test failed.") for mark in failed if not mark.findings]
     return list(dict.fromkeys(found))
 
 
-def _diagnosis(finding: Finding, answer: str) -> Diagnosis:
+def _diagnosis(finding: Finding, hidden: bool, answer: str) -> Diagnosis:
     known = MISTAKES.get(finding.mistake or "")
     mistake, lesson = (known.title, str(known.lesson)) if known else ("", "")
     if finding.message is None:
-        return Diagnosis(_hidden_case(finding), mistake, lesson)
+        return Diagnosis(_located(finding, hidden), mistake, lesson)
     message, _, excerpt = finding.message.partition("\n")
     return Diagnosis(message, mistake, finding.lesson or lesson, _crash(excerpt, answer))
 
 
-def _hidden_case(finding: Finding) -> str:
+def _located(finding: Finding, hidden: bool) -> str:
+    """For a finding whose own words are withheld: it is of a hidden case, or they could quote one."""
     if finding.step in (None, "value") and finding.layer is None:
-        return "A hidden test did not get the value that it expected."
+        return f"A {'hidden' if hidden else 'visible'} test did not get the value that it expected."
     step = f" in the {title(finding.step)}" if finding.step else ""
     layer = f", at layer {finding.layer}" if finding.layer is not None else ""
-    return f"On a hidden case, your answer goes wrong{step}{layer}."
+    return f"On a {'hidden' if hidden else 'visible'} case, your answer goes wrong{step}{layer}."
 
 
 def _crash(excerpt: str, answer: str) -> str:

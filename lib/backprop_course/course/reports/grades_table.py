@@ -37,7 +37,7 @@ def row(outline: Outline, result: Result, lms_id: str) -> list[str]:
         "late" if result.late else "",
         _cell(result.late_penalty if result.late and result.final else None),
         *(_cell(scores.get(name)) for name in outline.exercises),
-        as_text(" | ".join(filter(None, (result.reason, *result.flags, *result.notes)))),
+        as_text(" | ".join(filter(None, dict.fromkeys((result.reason, *result.flags, *result.notes))))),
     ]
 
 
