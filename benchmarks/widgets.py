@@ -48,7 +48,8 @@ def mine(weights, biases, x, y, sigma, sigma_prime):
         delta.insert(0, weights[l].T @ delta[0] * sigma_prime(z[l - 1]))
     return [np.outer(d, before) for d, before in zip(delta, a)], delta
 """
-# Sets window.painted to a promise of the milliseconds from the next key press to the next picture that matches.
+# Sets window.painted to a promise of the milliseconds from the next key press until the next picture that matches is
+# decoded, and until the start of the browser's frame after that. It reaches the screen at about one or the other.
 TIME_THE_PICTURE = """(cell, selector) => {
     let began;
     window.addEventListener("keydown", () => { began = performance.now(); }, {capture: true, once: true});
@@ -56,12 +57,13 @@ TIME_THE_PICTURE = """(cell, selector) => {
         if (!target.matches(selector)) return;
         cell.removeEventListener("load", loaded, true);
         await target.decode();
-        requestAnimationFrame(() => resolve(performance.now() - began));
+        const decoded = performance.now() - began;
+        requestAnimationFrame(() => resolve([decoded, performance.now() - began]));
     }, true));
 }"""
 
 
-def time_key(lab: JupyterLab, key: str, selector: str = "img") -> float:
+def time_key(lab: JupyterLab, key: str, selector: str = "img") -> list[float]:
     lab.cell(1).evaluate(TIME_THE_PICTURE, selector)
     lab.page.keyboard.press(key)
     milliseconds = lab.page.evaluate("window.painted")
@@ -69,12 +71,12 @@ def time_key(lab: JupyterLab, key: str, selector: str = "img") -> float:
     return milliseconds
 
 
-def tau_move(lab: JupyterLab, source: str) -> float:
-    """The median over moves to values of τ that have not been shown before."""
+def tau_move(lab: JupyterLab, source: str) -> list[float]:
+    """The medians over moves to values of τ that have not been shown before."""
     output = run_cell(lab, 1, source)
     output.locator(".jupyter-widgets img, img.bp-picture").first.evaluate("image => image.decode()")
     output.locator(".noUi-handle").focus()
-    return statistics.median(time_key(lab, "ArrowRight") for _ in range(MOVES))
+    return list(map(statistics.median, zip(*(time_key(lab, "ArrowRight") for _ in range(MOVES)))))
 
 
 def first_picture(lab: JupyterLab, name: str) -> float:
@@ -82,7 +84,7 @@ def first_picture(lab: JupyterLab, name: str) -> float:
     open_cells(lab, f"{name}.ipynb", f"widgets.{name}()")
     lab.cell(1).locator(".cm-content").click()
     lab.page.keyboard.down("ControlOrMeta")
-    milliseconds = time_key(lab, "Enter", "img.bp-picture")
+    _, milliseconds = time_key(lab, "Enter", "img.bp-picture")
     lab.page.keyboard.up("ControlOrMeta")
     return milliseconds
 
@@ -102,8 +104,9 @@ def main() -> None:
         open_cells(lab, "benchmark.ipynb", "")
         print("| τ slider to new picture | `neuron_training` | `interact` | Times quicker |\n|---|--:|--:|--:|")
         for n in (100, 1000):
-            ours, theirs = (tau_move(lab, DATA.format(n=n) + source) for source in (OURS, INTERACT))
-            print(f"| {n:,} samples | {ours:.0f} ms | {theirs:.0f} ms | {theirs / ours:.1f} |")
+            both = [tau_move(lab, DATA.format(n=n) + source) for source in (OURS, INTERACT)]
+            for until, ours, theirs in zip(("decoded", "the next frame"), *both):
+                print(f"| {n:,} samples, until {until} | {ours:.0f} ms | {theirs:.0f} ms | {theirs / ours:.1f} |")
 
         print("\n| Playground | Frames a second |\n|---|--:|")
         for label, arguments in PLAYGROUNDS.items():

@@ -49,6 +49,7 @@ def test_the_bundle_unpacked_in_an_empty_folder_starts_and_runs(tmp_path, chromi
     with JupyterLab(folder, command=[sys.executable, "start.py"]) as lab:  # a real install, from nothing
         lab.page.goto(f"{lab.url}?token={lab.token}")
         assert "Start here" in lab.page.inner_text(FIRST_LESSON)
+        assert "backprop_course.course.server | extension was successfully loaded" in lab.log.read_text("utf-8")
         lab.open("notebooks/03_single_neuron.ipynb")
         lab.run_all()
         lab.page.wait_for_selector(".bp-neuron_training img.bp-picture")
