@@ -11,8 +11,9 @@ SETTING = "kernel_websocket_connection_class"
 
 def _load_jupyter_server_extension(server: Any) -> None:
     settings = server.web_app.settings
+    connection: Any = settings[SETTING]
 
-    class Undelayed(settings[SETTING]):  # type: ignore[misc]
+    class Undelayed(connection):  # type: ignore[misc]
         def connect(self) -> Any:
             self.websocket_handler.set_nodelay(True)
             return super().connect()
