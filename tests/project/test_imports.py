@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "widgets": {"lecture", "plots", "matplotlib", "ipywidgets"},
     "checks": {"lecture"},
     "live": {"lecture", "checks", "plots", "matplotlib"},
-    "course": {"lecture", "checks", "nbgrader"},
+    "course": {"lecture", "checks", "nbgrader", "matplotlib"},  # the fork server loads it for students' code
     "cli": {"course"},
     "__main__": {"cli"},
 }
