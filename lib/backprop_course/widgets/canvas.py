@@ -17,16 +17,17 @@ from PIL import Image
 
 from ..plots import style
 
-WIDTH = 648  # points; about 900 pixels on the page
+WIDTH = 648  # points; at most 1,100 pixels on the page
 DPI = 160  # sharp on a slide, and nearly so on a high-density screen
+QUICK_DPI = 1100 * 72 / WIDTH  # a pixel for each pixel of the page, where a quick answer matters more
 KEPT_BACKGROUNDS = 6  # of about 3 MB each
 
 
 class Canvas:
     """A figure WIDTH points wide. pyplot never hears of it, so it is freed with its widget."""
 
-    def __init__(self, height: float) -> None:
-        self.figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=DPI, facecolor="white")
+    def __init__(self, height: float, dpi: float = DPI) -> None:
+        self.figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=dpi, facecolor="white")
         self.figure.set_layout_engine("none")
         self.height = height
         self._agg: Any = FigureCanvasAgg(self.figure)

@@ -18,7 +18,7 @@ from ..runs import Run
 from ..training import sweep
 from . import controls, verdicts
 from .base import Widget, note
-from .canvas import Canvas
+from .canvas import QUICK_DPI, Canvas
 from .data import MADE, OWN, Data, data_menu, own_samples, usual_noise
 
 OVERLAP = 0.42  # the blobs' noise. If a line separated them perfectly, the largest τ would always be the best.
@@ -57,7 +57,7 @@ class NeuronTraining(Widget):
         self.own, self.seed = own_samples(data), controls.seed_menu(seed).value
         self.epochs = int(controls.between(1, 500, whole=True)("epochs", epochs))
         self.sweeps: dict[object, Sweep] = {}
-        canvas = Canvas(234)
+        canvas = Canvas(234, QUICK_DPI)
         self.curve = canvas.panel(48, 34, 200, 178, "Loss while training", xlabel="epoch", ylabel="mean loss ℓ")
         self.final = canvas.panel(270, 34, 150, 178, "Final loss, for each τ", xlabel="step size τ")
         self.map = canvas.panel(464, 34, 178, 178, "Output ŷ and boundary")
