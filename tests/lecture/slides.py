@@ -1,6 +1,8 @@
 """The lecture in a real browser, driven with the keys that a lecturer uses."""
 
+import json
 import time
+from contextlib import suppress
 
 from playwright.sync_api import expect
 
@@ -121,11 +123,13 @@ class Slides:
 
     def wait_until_saved(self, name, text):
         """Wait until the file on disk has this text in this cell."""
-        address = f"{self.lab.url}api/contents/{self.notebook}?token={self.lab.token}"
-        deadline = time.monotonic() + PATIENCE
-        while (name, text) not in [
-            (cell["id"], cell["source"]) for cell in self.page.request.get(address).json()["content"]["cells"]
-        ]:
+        # Not through the server: asked for a file in mid-save, it takes it for damaged and puts the old one back.
+        path, deadline = self.lab.folder / self.notebook, time.monotonic() + PATIENCE
+        while True:
+            with suppress(ValueError):  # half written
+                cells = json.loads(path.read_bytes())["cells"]
+                if (name, text) in [(cell["id"], "".join(cell["source"])) for cell in cells]:
+                    return
             assert time.monotonic() < deadline, f"{name} was not saved"
             self.page.wait_for_timeout(100)
 

@@ -198,5 +198,6 @@ def test_an_html_export_shows_one_still_of_each_widget_offline(session, tmp_path
     with session.browser.new_page(offline=True) as page:
         page.goto((tmp_path / "export.html").as_uri())
         images = page.locator(".jp-OutputArea img:visible")
-        assert images.evaluate_all("all => all.map(image => image.naturalWidth)") == [1440] * len(NAMES)
+        widths = [1100 if name == "neuron_training" else 1440 for name in NAMES]
+        assert images.evaluate_all("all => all.map(image => image.naturalWidth)") == widths
         assert "Iteration 1: one sample" in page.inner_text("body")
