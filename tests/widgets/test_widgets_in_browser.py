@@ -27,7 +27,10 @@ def session(lab):
 
 
 def printed(lab, source):
-    return run_cell(lab, 2, source).inner_text().strip()
+    run_cell(lab, 2, source)
+    # From the model, since the page draws an output a moment after its cell has finished.
+    outputs = lab.page.evaluate("() => window.jupyterapp.shell.currentWidget.model.cells.get(2).outputs.toJSON()")
+    return "".join("".join(output.get("text") or output["data"]["text/plain"]) for output in outputs).strip()
 
 
 def epoch(widget):
