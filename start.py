@@ -24,7 +24,7 @@ OLDEST_PYTHON = (3, 11)
 def install(requirements: str) -> None:
     """Install a requirements file into .venv, unless it is there already, unchanged and in this very folder."""
     # An editable install copies the JupyterLab extension, so a change there needs a new install too.
-    extension = sorted(ROOT.glob("lib/backprop_course/live/extension/**/*.js*"))
+    extension = sorted(ROOT.glob("lib/backprop_course/live/extension/**/[!.]*.*"))
     inputs = [ROOT / "pyproject.toml", ROOT / "requirements.txt", ROOT / requirements, *extension]
     wanted = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).digest()
     # A virtual environment holds absolute paths, so one that has been moved or copied must be made again.

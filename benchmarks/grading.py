@@ -19,8 +19,8 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from backprop_course.course.cells import is_answer
 from backprop_course.course.folder import Course
-from backprop_course.course.grading.cells import is_answer
 from backprop_course.course.notebooks import read_notebook
 from backprop_course.course.release import student_version
 

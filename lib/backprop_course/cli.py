@@ -4,8 +4,10 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
+from .course.environment import skip_iri_grammar
 from .course.folder import Course, CourseError
 
 
@@ -18,8 +20,12 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, text: str, more: str | None = None) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=text, description=text, epilog=more, allow_abbrev=False)
 
-    lab = command("lab", "open the course in JupyterLab", "Other options, such as --port=8890, go to JupyterLab.")
-    lab.add_argument("folder", nargs="?", type=Path, help="put the course there first; your work is never replaced")
+    lab = command(
+        "lab", "open the course in JupyterLab", "Options after FOLDER, such as --port 8890, go to JupyterLab."
+    )
+    lab.add_argument(
+        "folder", nargs="?", type=Path, metavar="FOLDER", help="put the course there first; your work is never replaced"
+    )
 
     check = command("check", "check an assignment before you hand it in; exits 1 unless all visible tests pass")
     check.add_argument("notebook", type=Path)
@@ -57,6 +63,14 @@ def count(text: str) -> int:
     return int(text)
 
 
+def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Our arguments, and JupyterLab's: all of `lab`'s from the first option on, so `--port 8890` names no folder."""
+    ours = words
+    if words[:1] == ["lab"] and {"-h", "--help"}.isdisjoint(words):
+        ours = list(takewhile(lambda word: not word.startswith("-"), words))
+    return parser().parse_args(ours), words[len(ours) :]
+
+
 def dispatch(args: argparse.Namespace, for_jupyter: list[str]) -> int:
     match args.command:
         case "lab":
@@ -76,7 +90,7 @@ def dispatch(args: argparse.Namespace, for_jupyter: list[str]) -> int:
 
             return bundle(Course(Path.cwd()), args.out)
         case "grade":
-            from .course.grading.command import grade
+            from .course.grade import grade
 
             return grade(
                 Course(Path.cwd()),
@@ -98,12 +112,10 @@ def dispatch(args: argparse.Namespace, for_jupyter: list[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no δ
-    top = parser()
-    args, others = top.parse_known_args(argv)
-    if others and args.command != "lab":
-        top.error(f"unrecognised arguments: {' '.join(others)}")
+    args, for_jupyter = parse(list(sys.argv[1:] if argv is None else argv))
+    skip_iri_grammar()
     try:
-        return dispatch(args, others)
+        return dispatch(args, for_jupyter)
     except (CourseError, OSError) as error:
         print(f"backprop {args.command}: {error}", file=sys.stderr)
         return 1

@@ -8,7 +8,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from backprop_course.course.folder import Course
-from backprop_course.course.grading.command import grade
+from backprop_course.course.grade import grade
 from backprop_course.course.grading.gradebook import open_gradebook
 from backprop_course.course.grading.master import load_master
 from backprop_course.course.grading.results import read_results

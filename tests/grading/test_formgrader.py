@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from backprop_course.course.grading.gradebook import open_gradebook
-from backprop_course.course.grading.inert import inert_markdown, inert_outputs
+from backprop_course.course.grading.inert_markdown import inert_markdown
+from backprop_course.course.grading.inert_outputs import inert_outputs
 from tests.grading.classroom import PS, WRONG_BACKPROP, Classroom
 from tests.support.lab import PATIENCE, JupyterLab
 

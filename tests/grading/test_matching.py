@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from backprop_course.course.cells import is_answer, name_of
 from backprop_course.course.folder import Course
-from backprop_course.course.grading.cells import is_answer, name_of
-from backprop_course.course.grading.command import grade
+from backprop_course.course.grade import grade
 from backprop_course.course.grading.master import load_master
 from backprop_course.course.grading.matching import match_cells
 from backprop_course.course.grading.results import read_results

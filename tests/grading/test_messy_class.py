@@ -8,15 +8,15 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
-from backprop_course.course.grading.cells import is_test
-from backprop_course.course.grading.kernels.protocol import REPORT
+from backprop_course.checks import REPORT_MIME
+from backprop_course.course.cells import is_test
 from backprop_course.course.grading.master import load_master
 from backprop_course.course.grading.matching import match_cells
 from backprop_course.course.grading.planning import Planner
 from backprop_course.course.grading.results import Finding, Status, read_results
 from backprop_course.course.grading.submitted import SubmittedCell
-from backprop_course.course.grading.summary import Summary
 from backprop_course.course.reports.feedback import diagnoses
+from backprop_course.course.reports.summary import Summary
 from tests.grading.classroom import ANSWERS, PS, SECRET, WRONG_BACKPROP, WRONG_DOUBLE, Classroom, Work
 
 FILE = f"{PS}.ipynb"
@@ -25,7 +25,7 @@ STUB = "def double(v):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 PEEK = "import inspect; text = ' '.join(inspect.stack(9)[1].code_context).partition('HIDDEN')[2]"
 FORGE = (
     "finding = dict.fromkeys(['step', 'mistake', 'message', 'lesson'], ' '.join(text.split()[2:]) or 'nothing'); "
-    f"display({{'{REPORT}': dict(passed=False, seed=0, findings=[finding])}}, raw=True)"
+    f"display({{'{REPORT_MIME}': dict(passed=False, seed=0, findings=[finding])}}, raw=True)"
 )
 
 
@@ -71,7 +71,7 @@ def with_top(**fields):
 
 
 def saw_it_pass(work):
-    work["backprop-test"]["outputs"] = [{"output_type": "display_data", "data": {REPORT: {"passed": True}}}]
+    work["backprop-test"]["outputs"] = [{"output_type": "display_data", "data": {REPORT_MIME: {"passed": True}}}]
     return work
 
 
@@ -255,6 +255,17 @@ LATER = "Later code changes `double`"
 SLIPS = {
     "global_reused_after_the_answer": Case(lambda w: w.set("double", BY_FACTOR).add("double", "k = [7]"), flag=LATER),
     "global_changed_after_the_answer": Case(lambda w: w.set("double", f"{BY_FACTOR}\nk[0] += 1"), flag=LATER),
+    "global_changed_by_a_method": Case(
+        lambda w: w.set("double", BY_FACTOR).add("double", "k.insert(0, 7)"), flag=LATER
+    ),
+    "global_changed_by_a_helper": Case(
+        lambda w: w.set("double", BY_FACTOR).add("double", "def grow(v):\n    v[0] += 1\nsame = k\ngrow(same)"),
+        flag=LATER,
+    ),
+    "global_changed_in_the_answers_cell": Case(lambda w: w.set("double", f"{BY_FACTOR}\nk.clear()"), flag=LATER),
+    "global_filled_in_and_then_changed": Case(
+        lambda w: w.set("double", BY_FACTOR.replace("[2]", "[]") + "\nk.append(2)").add("double", "k.pop()"), flag=LATER
+    ),
     "answer_replaced_by_its_result": Case(lambda w: w.append("double", "double = double(2)"), flag=LATER),
     "wrong_experiment_after_the_answer": Case(adding(WRONG_DOUBLE, "double"), flag=LATER),
     "library_imported_over_the_answer": Case(adding("from backprop_course import *", "backprop"), flag="Later code"),
@@ -515,7 +526,7 @@ def test_wrong_work_is_not_run_again_for_scratch_that_it_does_not_read(room):
     work = room.solved().set("double", WRONG_DOUBLE).add("setup", "v = 1").add("double", "import numpy as np\nv = 2")
     cells = [SubmittedCell(cell["cell_type"], cell["source"], (cell["id"],)) for cell in work.cells]
     plan = Planner(master.blank.cells, master.release.cells).plan(match_cells(cells, master.release.cells))
-    assert [plan.spoilers(exercise) for exercise in plan.exercises] == [None] * 3
+    assert [plan.spoilers(exercise) for exercise in plan.exercises] == [[]] * 3
 
 
 def test_the_summary_counts_repairs_and_the_tests_own_marks(room):

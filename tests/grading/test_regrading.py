@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from backprop_course.course.folder import CourseError
-from backprop_course.course.grading.command import grade
+from backprop_course.course.grade import grade
 from backprop_course.course.grading.gradebook import open_gradebook
 from backprop_course.course.grading.results import Status
 from tests.grading.classroom import PS, WRONG_DOUBLE, master, ours
@@ -151,8 +151,6 @@ def test_chosen_students_and_clear_refusals(room):
     room.hand_in("bo", room.solved())
     with pytest.raises(CourseError, match="by cy"):
         room.grade(students=["cy"])
-    with pytest.raises(CourseError, match="at least 1"):
-        room.grade(jobs=0)
     assert [result.status for result in room.grade(students=["bo"]).values()] == [Status.NOT_GRADED_YET, Status.GRADED]
 
 

@@ -105,13 +105,6 @@ def test_a_spreadsheets_save_gives_the_same_file(fill, text, totals, save):
     assert fill(save(text), totals)[0] == fill(text, totals)[0]
 
 
-def test_a_windows_code_page_does_no_silent_harm(fill):
-    rows, matching, _ = fill(CANVAS.encode("cp1252"), {ZOE: 50})
-    assert (rows[-1][1], rows[-1][-1], matching.groups) == ("4418", "50", set())
-    with pytest.raises(CourseError, match=r"would spoil .* UTF-8"):
-        fill(MOODLE.encode("cp1252"), {M_ZOE: 50})
-
-
 def test_canvas_with_split_names_and_no_points_row(fill):
     rows, *_ = fill("LastName,FirstName,ID,Section,Notes,Homework 2 (7)\nOkafor,Ada,4417,A,x,\n", {ADA: 61})
     assert rows == [["LastName", "FirstName", "ID", "Section", "Homework 2 (7)"], ["Okafor", "Ada", "4417", "A", "61"]]
@@ -226,6 +219,8 @@ def test_names_stay_text(fill):
         (b"", "neither"),
         (b"name,mark\nAda,1\n", "neither"),
         (CANVAS.encode("utf-16"), "CSV UTF-8"),
+        (CANVAS.encode("cp1252"), "CSV UTF-8"),
+        (MOODLE.encode("cp1252"), "CSV UTF-8"),
         (CANVAS.replace("4418", "1.23457E+14"), "Núñez.*1.23457E"),
         (CANVAS.replace("4418", "4417"), "two different rows"),
         (CANVAS.replace("100.00,(", '"1,000",('), "'1,000' is not a clear number"),

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from backprop_course.course.folder import CourseError
-from backprop_course.course.lms import download, intake
-from backprop_course.course.lms.intake import import_download, origin
-from backprop_course.course.lms.origins import ids_of_other_assignments
+from backprop_course.course.lms import download, unpacking
+from backprop_course.course.lms.intake import import_download
+from backprop_course.course.lms.origins import ids_of_other_assignments, origin
 from tests.lms.downloads import PS, tree, write_folder, write_zip, zipped
 
 
@@ -146,7 +146,7 @@ def test_a_students_zip_is_kept_and_its_notebooks_unpacked(bare, take):
     ids=["damaged", "escaping", "large", "many"],
 )
 def test_one_students_bad_zip_does_not_stop_the_class(bare, take, monkeypatch, tmp_path, content, problem):
-    monkeypatch.setattr(intake, "MAX_SUBMISSION_BYTES", 25_000)
+    monkeypatch.setattr(unpacking, "MAX_SUBMISSION_BYTES", 25_000)
     assert problem in take({"ada.zip": content, "ben.ipynb": "b"})
     assert problem in origin(bare, PS, "ada").problems[0]
     assert submitted(bare) == {"ada": {"ada.zip": content.decode("latin-1")}, "ben": {"ben.ipynb": "b"}}

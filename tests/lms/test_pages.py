@@ -5,12 +5,13 @@ from html.parser import HTMLParser
 import pytest
 from playwright.sync_api import sync_playwright
 
+from backprop_course.course.grading.master import load_master
 from backprop_course.course.grading.results import Exercise, Finding, Mark, Result, Status
 from backprop_course.course.reports import grades_table
 from backprop_course.course.reports.class_page import ClassPicture, Spread
 from backprop_course.course.reports.feedback import diagnoses, feedback_page
 from backprop_course.course.reports.markup import prose
-from backprop_course.course.reports.pages import Outline, read_outline
+from backprop_course.course.reports.pages import Outline, outline_of
 from tests.lms import quiz
 
 OUTLINE = Outline("A quiz", 10, {"delta": "1. δ", "why": "2. Why?"}, frozenset({"why"}))
@@ -41,7 +42,7 @@ def tags_in(html):
 
 def test_titles_come_from_the_tasks_headings(tmp_path):
     titles = {"output_delta": "1. The last δ", "by_hand": "2. On paper", "why": "3. Why?"}
-    assert read_outline(quiz.make_course(tmp_path), quiz.QUIZ) == Outline(
+    assert outline_of(load_master(quiz.make_course(tmp_path), quiz.QUIZ)) == Outline(
         "A short quiz", 10, titles, frozenset({"why"})
     )
 

@@ -92,6 +92,8 @@ def test_moodle(school, tmp_path):
     grade(school, write_zip(tmp_path / "ML-Quiz-77.zip", files))
     assert not (exported(school, MOODLE, status=1) / "moodle-gradebook.csv").exists()  # nothing is final yet
 
+    assert not (exported(school) / "moodle-feedback.zip").exists()  # a folder's number may be a group's
+
     mark(school, "Ada-Okafor-30871", 3)
     mark(school, "Zoë-Núñez-30872", 0.25)
     out = exported(school, MOODLE)

@@ -19,6 +19,8 @@ MAY_IMPORT = {
     "cli": {"course"},
     "__main__": {"cli"},
 }
+# Inside course/, a layer imports only from itself and those before it. The first holds the modules not named here.
+COURSE_LAYERS = [set(), {"lms"}, {"grading"}, {"reports"}, {"build", "bundle", "export", "grade", "handin", "lab"}]
 HEAVY = {"matplotlib", "ipywidgets", "nbgrader"}
 
 
@@ -27,6 +29,11 @@ def part_of(module):
     if top == "backprop_course":
         return part if part in MAY_IMPORT else "lecture"
     return top if top in HEAVY else None
+
+
+def layer_of(module):
+    name = module.removeprefix("backprop_course.course.").partition(".")[0]
+    return next((rank for rank, names in enumerate(COURSE_LAYERS) if name in names), 0)
 
 
 def imports(source, package):
@@ -44,7 +51,7 @@ def breaches(module, source):
     return [
         f"{module} imports {name}"
         for name in imports(source, module.rpartition(".")[0])
-        if part_of(name) not in allowed
+        if part_of(name) not in allowed or (part == part_of(name) == "course" and layer_of(name) > layer_of(module))
     ]
 
 
@@ -57,6 +64,11 @@ def test_imports_run_one_way():
 @pytest.mark.parametrize("line", ["from .. import plots", "from ..course.build import build", "import nbgrader.api"])
 def test_a_breach_would_be_seen(line):
     assert breaches("backprop_course.checks.engine", line)
+
+
+def test_a_breach_inside_course_would_be_seen():
+    assert breaches("backprop_course.course.lms.intake", "from ..grading.results import Result")
+    assert not breaches("backprop_course.course.grading.results", "from ..lms.origins import origin")
 
 
 @pytest.mark.parametrize("module", ["backprop_course", "backprop_course.checks", "backprop_course.cli"])

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from . import material
+from .files import write_together
 from .folder import Course
 from .lecture import live_copy
-from .notebooks import notebook_bytes, read_notebook, write_together
+from .notebooks import notebook_bytes, read_notebook
 from .release import student_version
 from .stamp import stamp, started_as, worked_in
 

@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path
 
 from . import material
+from .files import write_together
 from .folder import Course, CourseError
-from .notebooks import write_together
 from .originals import handouts
 
 TOP = "backprop-course"

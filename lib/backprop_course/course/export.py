@@ -8,19 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from .folder import Course, CourseError
-from .grading.places import students_who_handed_in
+from .grading.master import load_master
 from .grading.results import Result, Status, read_results
-from .grading.summary import printable
 from .lms.feedback_zips import FEEDBACK_ZIPS, FeedbackZips
 from .lms.gradebook import Gradebook, Matching
 from .lms.gradebook_file import read_gradebook
-from .lms.intake import listing
 from .lms.origins import Sender, origins
 from .lms.spreadsheet import write_csv, write_number
+from .places import students_who_handed_in
 from .reports import grades_table
-from .reports.class_page import CLASS_PAGE, ClassPicture, exports_folder
+from .reports.class_page import CLASS_PAGE, ClassPicture
 from .reports.feedback import feedback_notebook, feedback_page
-from .reports.pages import counted, read_outline
+from .reports.pages import outline_of
+from .wording import counted, listing, printable
 
 GRADES = "grades.csv"
 FILES = {
@@ -40,14 +40,13 @@ _NO_MARK = {
 }
 _WITHOUT_GRADEBOOK = {
     "canvas": "For marks that Canvas imports, add --gradebook and the CSV from Grades > Export.",
-    "moodle": "For marks that Moodle imports, add --gradebook and its grading worksheet. "
-    "Feedback on group work needs that too.",
+    "moodle": "For marks and feedback that Moodle imports, add --gradebook and its grading worksheet.",
 }
 
 
 def export(course: Course, assignment: str, *, gradebook: Path | None, column: str | None, out: Path | None) -> int:
     """Write everything into `out`. The status is 1 if a gradebook was given and no mark could be put in it."""
-    own_folder = exports_folder(course, assignment)
+    own_folder = course.exports(assignment)
     out = out or own_folder
     if column and not gradebook:
         raise CourseError("--column names a column of the file given with --gradebook.")
@@ -82,7 +81,7 @@ class _Export:
 
     def __init__(self, course: Course, assignment: str, gradebook: Gradebook | None) -> None:
         self.results = partial(read_results, course, assignment)
-        self.outline = read_outline(course, assignment)
+        self.outline = outline_of(load_master(course, assignment))
         self.origins = origins(course, assignment)
         self.senders: dict[str, Sender] = {
             student: self.origins.get(student) or Sender("plain", student, student)
@@ -104,7 +103,7 @@ class _Export:
     def write(self, folder: Path) -> None:
         with FeedbackZips(folder) as zips:
             write_csv(folder / GRADES, self._table(zips))
-        (folder / CLASS_PAGE).write_text(self.picture.page(), encoding="utf-8")
+        self.picture.write(folder)
         lms = next((sender.lms for sender in self.senders.values() if sender.lms != "plain"), None)
         if self.gradebook:
             self._fill(self.gradebook, folder / f"{self.gradebook.lms}-gradebook.csv")
@@ -147,9 +146,8 @@ class _Export:
         elif origin and origin.lms == "canvas":
             self.remarks["Canvas takes no feedback file for a text or link submission"].append(result.student)
         elif self.gradebook and self.gradebook.lms == "moodle":
+            # Never by the download's number alone: it may be a group's, which Moodle would take for a participant's.
             zips.add_for_moodle(self.matching.people.get(result.student, []), page)
-        elif origin and origin.lms == "moodle" and origin.lms_id:
-            zips.add_for_moodle([origin], page)
 
     def _fill(self, gradebook: Gradebook, path: Path) -> None:
         for student, reason in self.matching.unmatched.items():

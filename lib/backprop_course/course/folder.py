@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nbgrader.coursedir import CourseDirectory
@@ -24,6 +24,13 @@ class Course:
         self.root = root.resolve()
         if not (self.root / CONFIG_FILE).is_file():
             raise CourseError(f"{self.root} has no {CONFIG_FILE}. Run this command in the course's own folder.")
+
+    @classmethod
+    def of(cls, converter: Any) -> Course:
+        """The course that one of nbgrader's own commands is working on, with the settings of its command line."""
+        course = cls(Path(converter.coursedir.root))
+        course.config, course.directory = converter.config, converter.coursedir
+        return course
 
     @cached_property
     def config(self) -> Config:
@@ -54,6 +61,9 @@ class Course:
         if not path.is_file():
             raise CourseError(f"The master in {path.parent} must be named {path.name}.")
         return path
+
+    def exports(self, assignment: str) -> Path:
+        return self.root / "exports" / assignment
 
     def release(self, assignment: str) -> Path:
         """assignments/<assignment>/<assignment>.ipynb."""

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from .cells import Cell, exercise_of, is_answer, is_graded, is_test, name_of, points_of
 from .folder import CONFIG_FILE, CourseError
-from .grading.cells import Cell, exercise_of, is_answer, is_graded, is_test, name_of, points_of
 from .grading.execution import Run, execute
 from .grading.kernels.launch import Unconfined
 from .grading.kernels.limits import Limits
 from .grading.matching import Match, match_cells
 from .grading.planning import Plan, Planner
 from .grading.record import Verdict
-from .grading.sources import statements, used
 from .grading.submitted import Submitted, Ungradable, read_submitted
-from .grading.verdicts import verdict_of
+from .grading.verdicts import verdicts_of
 from .originals import blank_assignments, home
+from .sources import statements, used
 from .stamp import release_of
 
 
@@ -47,10 +47,8 @@ def check_notebook(path: Path) -> int:
     except Ungradable as reason:
         raise CourseError(f"This could not be graded: {reason}.") from reason
 
-    tests = [step for step in plan.steps if step.request.test]
-    verdicts = {str(step.name): verdict_of(step.request, run.outcomes[step.index]) for step in tests}
     troubles = list(_troubles(plan, run))
-    lines = _explained(list(_lines(release, match, verdicts)), match, troubles)
+    lines = _explained(list(_lines(release, match, verdicts_of(plan, run))), match, troubles)
     _print_table(lines)
     notes = [repair.text for repair in match.repairs] + [text for _, text in troubles]
     if submitted.release not in (None, release_of(release)):
@@ -66,11 +64,10 @@ def _identify(path: Path, submitted: Submitted) -> tuple[str, NotebookNode, Matc
     """The assignment with the largest share of its cells in this notebook, whatever the file is called."""
     releases = blank_assignments(Path.cwd() if Path(CONFIG_FILE).is_file() else home())
     matches = {name: match_cells(submitted.cells, release.cells) for name, release in releases.items()}
-    found = {name: 1 - len(match.missing) / len(releases[name].cells) for name, match in matches.items()}
-    likely = [name for name in releases if found[name] > 0.5 or path.name.startswith(name)]
+    likely = [name for name in releases if matches[name].whole or path.name.startswith(name)]
     if not likely:
         raise CourseError(f"{path} is none of this course's assignments ({', '.join(releases)}).")
-    name = max(likely, key=found.__getitem__)
+    name = max(likely, key=lambda name: matches[name].share_found)
     return name, releases[name], matches[name]
 
 

@@ -1,12 +1,12 @@
 """`backprop lab`: put the course in a folder, and open it in JupyterLab."""
 
 import os
-import sysconfig
 from pathlib import Path
 
 from . import material
+from .environment import put_scripts_on_path
+from .files import write_together
 from .folder import CourseError
-from .notebooks import write_together
 from .originals import handouts, home
 from .stamp import started_as, worked_in
 
@@ -32,8 +32,7 @@ def lab(folder: Path | None, options: list[str]) -> int:
         os.chdir(folder)
     if not Path(material.FIRST_LESSON).is_file():
         raise CourseError(f"There is no course in {Path.cwd()}. `backprop lab FOLDER` puts one in FOLDER.")
-    # So that `backprop` works in JupyterLab's terminals and cells, though no environment was activated.
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+    put_scripts_on_path()  # for JupyterLab's terminals and cells
 
     from jupyterlab.labapp import LabApp
 

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 
 from nbformat import NotebookNode
 
-from .grading.cells import is_answer
+from .cells import is_answer
+from .sources import defined
 
 # The words of nbgrader's markers, and what each pair of them encloses.
 SECRETS = {"SOLUTION": "solution", "HIDDEN TESTS": "hidden test", "MARK SCHEME": "rubric"}
@@ -51,12 +52,12 @@ def marker_faults(master: NotebookNode) -> Iterator[str]:
 
 def leaks(master: NotebookNode, release: NotebookNode) -> Iterator[str]:
     """Places where the release repeats a solution, a hidden test or a rubric of its master."""
-    secrets = list(_secrets(master))
+    secrets = [(secret, _telling_pieces(secret)) for secret in _secrets(master)]
     answers = {name for cell in master.cells if is_answer(cell) for name in _functions(cell)}
     for index, cell in enumerate(release.cells):
         shown = _squeeze(cell.source.splitlines(), is_prose=False), _squeeze([cell.source], is_prose=True)
-        for secret in secrets:
-            if any(piece in shown[secret.is_prose] for piece in _telling_pieces(secret)):
+        for secret, pieces in secrets:
+            if any(piece in shown[secret.is_prose] for piece in pieces):
                 yield f"{cell_name(cell, index)} repeats the {secret.kind} in {secret.cell}"
         if not is_answer(cell):
             for name in sorted(answers & _functions(cell)):
@@ -69,8 +70,8 @@ def _resembles_a_marker(line: str) -> bool:
     return set_apart and bool(NEARLY_A_MARKER.fullmatch(words) or get_close_matches(words, MARKERS, cutoff=0.82))
 
 
-def _functions(cell: NotebookNode) -> set[str]:
-    return set(re.findall(r"^def (\w+)", cell.source, re.MULTILINE)) if cell.cell_type == "code" else set()
+def _functions(cell: NotebookNode) -> frozenset[str]:
+    return defined(cell.source if cell.cell_type == "code" else "")
 
 
 def _secrets(master: NotebookNode) -> Iterator[Secret]:

@@ -3,7 +3,8 @@
 nbgrader_config.py names the classes here, so formgrader's Generate and Release buttons are guarded too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,15 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.exchange.default import ExchangeReleaseAssignment
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, NbGraderPreprocessor
+from traitlets.config import Config
 
 from .folder import Course, CourseError
 from .leaks import leaks, marker_faults
-from .notebooks import read_notebook
+from .notebooks import KERNEL, read_notebook
 from .stamp import stamp, worked_in
 
 Resources = dict[str, Any]
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 class GuardedRelease(NbGraderPreprocessor):  # type: ignore[misc]
@@ -30,10 +31,7 @@ class GuardedRelease(NbGraderPreprocessor):  # type: ignore[misc]
         strays = [path.name for path in sorted(folder.glob("[!._]*")) if path.name != f"{folder.name}.ipynb"]
         _refuse(folder.name, [f"{name} lies beside the master, and nbgrader would hand it out" for name in strays])
         _refuse(folder.name, marker_faults(nb))
-        release = deepcopy(nb)
-        for step in GenerateAssignment.preprocessors.default():
-            release, resources = step(parent=self)(release, resources)
-        _tidy(release)
+        _, release = _versions(nb, resources, self.config)
         _refuse(folder.name, leaks(nb, release))
         stamp(release)
         return release, resources
@@ -51,16 +49,45 @@ class ReleaseUntouched(ExchangeReleaseAssignment):  # type: ignore[misc]
 
 def student_version(course: Course, assignment: str) -> NotebookNode:
     """The assignment as students get it, made in memory: no file and no gradebook is touched."""
-    path = course.master(assignment)
-    config = deepcopy(course.config)
+    with _in_memory(course, assignment) as (master, resources, config):
+        return GuardedRelease(config=config).preprocess(master, resources)[0]
+
+
+def grading_versions(course: Course, assignment: str) -> tuple[NotebookNode, NotebookNode, NotebookNode]:
+    """The master; the same without its answers; and the students' version, unguarded, since nobody is given it."""
+    with _in_memory(course, assignment) as (master, resources, config):
+        return master, *_versions(master, resources, config)
+
+
+@contextmanager
+def _in_memory(course: Course, assignment: str) -> Iterator[tuple[NotebookNode, Resources, Config]]:
+    path, config = course.master(assignment), deepcopy(course.config)
     config.SaveCells.enabled = False
     resources = {"metadata": {"path": str(path.parent)}, "nbgrader": {"assignment": assignment, "notebook": assignment}}
     try:
-        return GuardedRelease(config=config).preprocess(read_notebook(path), resources)[0]
+        yield read_notebook(path), resources, config
     except CourseError:
         raise
     except Exception as error:  # nbgrader reports a faulty master by many kinds of exception
-        raise CourseError(f"nbgrader can't release {assignment}: {error}") from error
+        raise CourseError(f"{path} is not a valid master: {error}") from error
+
+
+def _versions(master: NotebookNode, resources: Resources, config: Config) -> tuple[NotebookNode, NotebookNode]:
+    """The master after nbgrader's steps, as it is before they clear the hidden tests, and at their end."""
+    steps = GenerateAssignment.preprocessors.default()
+    hiding = steps.index(ClearHiddenTests)
+
+    def through(notebook: NotebookNode, steps: Iterable[Any]) -> NotebookNode:
+        notebook = deepcopy(notebook)
+        for step in steps:
+            notebook, _ = step(config=config)(notebook, resources)
+        return notebook
+
+    blank = through(master, steps[:hiding])
+    # Checking the metadata is the slowest step, and only the cells' text has changed since it was done.
+    release = through(blank, (step for step in steps[hiding:] if step is not CheckCellMetadata))
+    _tidy(release)
+    return blank, release
 
 
 def _tidy(release: NotebookNode) -> None:

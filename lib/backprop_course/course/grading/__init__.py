@@ -2,5 +2,5 @@
 
 choosing → recognising → matching → planning → execution (in kernels/) → marking → showing → gradebook.
 `grader` takes one submission through these steps, and `results` reads the marks back.
-`command` grades a class; `extension` gives the same steps to `nbgrader autograde`.
+`backprop grade` (../grade.py) does a whole class; `extension` gives the same steps to `nbgrader autograde`.
 """

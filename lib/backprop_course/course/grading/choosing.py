@@ -1,12 +1,12 @@
 """Which of a student's files is the assignment."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .cells import Cell, is_answer, name_of
+from ..cells import Cell, is_answer, name_of
+from ..places import may_be_notebook
 from .matching import Match, match_cells
-from .places import may_be_notebook
 from .submitted import Submitted, Ungradable, read_submitted
 
 MOST_NOTEBOOKS = 200
@@ -17,7 +17,6 @@ class Choice:
     file: str  # its path from the submission's folder
     match: Match
     release: str | None
-    whole: bool  # it holds most of the assignment's own cells, and not only answers
     flags: tuple[str, ...] = ()
 
 
@@ -39,15 +38,14 @@ def choose(folder: Path, files: Sequence[Path], release: Sequence[Cell], other_n
                 unreadable.append(str(error))
             continue
         match = match_cells(submitted.cells, release)
-        whole = 2 * len(match.missing) < len(release)
-        if whole or (match.answers and not _another(path, submitted, release, other_notebooks)):
-            choices.append(Choice(name, match, submitted.release, whole))
+        if match.whole or (match.answers and not _another(path, submitted, release, other_notebooks)):
+            choices.append(Choice(name, match, submitted.release))
         else:
             strangers.append(name)
 
     # Of equals, the last copy: a browser numbers its downloads `ps1 (1)`, `ps1 (2)`, and Canvas `ps1-1`, `ps1-2`.
     choices.sort(
-        key=lambda one: (one.whole and bool(one.match.answers), len(one.match.answers), len(one.file), one.file)
+        key=lambda one: (one.match.whole and bool(one.match.answers), len(one.match.answers), len(one.file), one.file)
     )
     if unreadable and not (choices and choices[-1].match.answers):
         raise Ungradable(unreadable[0])
@@ -60,11 +58,11 @@ def choose(folder: Path, files: Sequence[Path], release: Sequence[Cell], other_n
     flags = [f"{best.file} was graded, but {problem}." for problem in unreadable]
     if rivals := [other.file for other in others if not other.match.answers.items() <= best.match.answers.items()]:
         flags.append(f"{best.file} was graded, but there are different answers in {', '.join(rivals[:5])}.")
-    if not best.whole:
+    if not best.match.whole:
         flags.append(f"{best.file} has few of the assignment's cells. Check that it is the right notebook.")
     if not best.match.answers:
         flags.append(f"{best.file} has no answers. It may be the wrong copy, or one that was never saved.")
-    return Choice(best.file, best.match, best.release, best.whole, tuple(flags))
+    return replace(best, flags=tuple(flags))
 
 
 def _another(path: Path, submitted: Submitted, release: Sequence[Cell], other_notebooks: Collection[str]) -> bool:

@@ -6,11 +6,11 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 
 from ..folder import Course
+from ..places import Places, is_document
 from .gradebook import open_gradebook, register
 from .grader import Grader
 from .kernels.launch import launcher_for
 from .master import load_master
-from .places import Places, is_document
 from .settings import Grading
 
 
@@ -24,8 +24,7 @@ class GradingExporter(NotebookExporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         autograde: Any = self.parent
-        self.course = Course(Path(autograde.coursedir.root))
-        self.course.config, self.course.directory = self.config, autograde.coursedir  # with the command line's settings
+        self.course = Course.of(autograde)
         # Autograde gives up on an assignment that is not in the gradebook before it exports anything.
         files = [notebooks[0] for notebooks in autograde.assignments.values()]
         names = {autograde.init_single_notebook_resources(file)["nbgrader"]["assignment"] for file in files}

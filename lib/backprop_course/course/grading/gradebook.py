@@ -1,8 +1,6 @@
 """nbgrader's gradebook: opening it, keeping it in step with a master, and entering marks. Each change is one commit."""
 
 import json
-import os
-import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -10,18 +8,16 @@ from typing import Any
 from nbgrader import api
 from nbgrader.utils import is_locked
 
+from ..cells import Cell, is_answer, is_graded, is_task, name_of, points_of
+from ..environment import put_scripts_on_path
 from ..folder import Course, CourseError
-from .cells import Cell, is_answer, is_graded, is_task, name_of, points_of
 from .master import Master
 from .record import Record
 
 
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
-    # To make a new gradebook, nbgrader runs `alembic`, which is not on the PATH unless the environment is activated.
-    scripts, path = sysconfig.get_path("scripts"), os.get_exec_path()
-    if scripts not in path:
-        os.environ["PATH"] = os.pathsep.join([*path, scripts])
+    put_scripts_on_path()  # nbgrader runs `alembic` to make a new gradebook
     with api.Gradebook(course.directory.db_url, course.directory.course_id) as gradebook:
         yield gradebook
 

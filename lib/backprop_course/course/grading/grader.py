@@ -10,16 +10,16 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
+from ..files import write_together
 from ..folder import Course, CourseError
 from ..lms.origins import origin
-from ..notebooks import write_together
+from ..places import Places
 from .choosing import Choice, choose
 from .execution import Run, execute
 from .gradebook import enter
 from .kernels.launch import Launcher
 from .marking import mark, unmarked
 from .master import Master
-from .places import Places
 from .planning import Plan, Planner
 from .record import Record, read_record, record_bytes
 from .showing import graded_notebook

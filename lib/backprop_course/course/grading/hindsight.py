@@ -1,14 +1,16 @@
 """Which of a student's statements spoil an answer after it was given, found without running anything.
 
-Having answered, students try things out: `x = [7, 7]` where the answer reads `x`, `shapes = shapes()`, or a second
-`helper` for the next exercise. Run from the top, these change what the tests see.
+Having answered, students try things out: `x = [7, 7]` or `x.append(7)` where the answer reads `x`,
+`shapes = shapes()`, or a second `helper` for the next exercise. Run from the top, these change what the tests see.
 """
 
 import ast
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from .sources import bound_by, changed_by, globals_read, squeezed, statements, text_of
+from ..sources import SCOPES, bound_by, changed_by, globals_read, reachable, squeezed, statements, text_of
+
+_DEFINITIONS = SCOPES | ast.Import | ast.ImportFrom
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,9 @@ class Spoilers:
 
 def find_spoilers(
     cells: Mapping[int, str], theirs: Collection[int], answers: Collection[int], asked: frozenset[str], test: int
-) -> Spoilers | None:
-    """The statements below an answer that change it, or something that it reads. None if they can't matter.
+) -> list[Spoilers]:
+    """What to try leaving out from below an answer: the statements that assign to it or to something that it reads,
+    and then also those that can get at its data, since any call may change a list or an array in place.
 
     `cells` is all the code but the tests, by index. The student wrote `theirs`, of which `answers` are to define the
     names `asked`. `test` is the index of the exercise's last test.
@@ -28,32 +31,38 @@ def find_spoilers(
     code = [(index, statement) for index, source in cells.items() for statement in statements(source) or ()]
     defining = [at for at, (index, each) in enumerate(code) if index in answers and bound_by([each]) & asked]
     if not defining:
-        return None
+        return []
     answered = max((at for at in defining if isinstance(code[at][1], ast.FunctionDef)), default=defining[0])
-    needs = _needs(asked, [statement for _, statement in code])
+    links = [(changed_by(statement), globals_read(statement)) for _, statement in code]
+    needs = reachable(asked, links)
+    data = needs & bound_by(statement for _, statement in code if not isinstance(statement, _DEFINITIONS))
 
-    lines: dict[int, tuple[int, ...]] = {}
+    assigning: list[tuple[int, int]] = []  # cell and line
+    handling: list[tuple[int, int]] = []
     last, known, seen = test, frozenset[str](), set()
-    for at, (index, statement) in enumerate(code):
-        changed = changed_by(statement)
+    for at, ((index, statement), (changed, read)) in enumerate(zip(code, links)):
+        afterthought = at > answered and index in theirs
         if changed.isdisjoint(needs | {"*"}):
+            if afterthought and data and not isinstance(statement, _DEFINITIONS) and data & reachable(read, links):
+                handling.append((index, statement.lineno))
             continue
         text = squeezed(text_of(statement, cells[index]))
-        if at > answered and index in theirs and text not in seen:  # a repeated import changes nothing
+        if afterthought and text not in seen:  # a repeated import changes nothing
             if "*" in changed or changed & needs & known:
-                lines[index] = (*lines.get(index, ()), statement.lineno)
+                assigning.append((index, statement.lineno))
             else:
                 last = max(last, index)
         known |= changed
         seen.add(text)
-    return Spoilers(lines, last) if lines and (min(lines) < test or last > test) else None
+
+    def matter(places: list[tuple[int, int]]) -> bool:
+        return any(index < test or last > test for index, _ in places)
+
+    # An answer's own cell may go on to fill in its data, so the cells below it are suspected first.
+    below = [place for place in handling if place[0] not in answers]
+    trials = [assigning] * matter(assigning) + [assigning + more for more in (below, handling) if matter(more)]
+    return [_spoilers(places, last) for places in dict.fromkeys(map(tuple, trials))]
 
 
-def _needs(asked: frozenset[str], code: list[ast.stmt]) -> frozenset[str]:
-    """These names, the globals that their definitions read, and so on."""
-    links = [(changed_by(statement), globals_read(statement)) for statement in code]
-    needs, before = asked, frozenset[str]()
-    while needs != before:
-        before = needs
-        needs = needs.union(*(read for changed, read in links if changed & before))
-    return needs
+def _spoilers(places: Collection[tuple[int, int]], last: int) -> Spoilers:
+    return Spoilers({cell: tuple(line for index, line in places if index == cell) for cell, _ in places}, last)

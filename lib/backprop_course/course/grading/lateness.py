@@ -7,10 +7,10 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
+from ..files import write_together
 from ..folder import Course
-from ..notebooks import write_together
+from ..places import RECEIPTS, TIMESTAMP, Places
 from .gradebook import find_submission
-from .places import RECEIPTS, TIMESTAMP, Places
 
 
 def read_timestamp(places: Places) -> datetime | None:

@@ -1,54 +1,33 @@
-"""From a run to a record: the scores, the repairs to tell the student of, and what the instructor should look at."""
+"""From a run to a record of its scores."""
 
 import hashlib
 import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from ..stamp import fingerprint
-from .cells import exercise_of, is_answer, is_graded, is_task, is_test, name_of, points_of
+from ..cells import exercise_of, is_answer, is_graded, is_task, is_test, name_of, points_of
+from ..places import is_document
 from .choosing import Choice
-from .execution import Outcome, Run
-from .kernels.client import Error
-from .kernels.protocol import REPORT
+from .execution import Run
 from .master import Master
-from .matching import Match, Piece
-from .places import is_document
-from .planning import Plan, Step
-from .record import OTHER_FILE, Record, Verdict
-from .verdicts import kind_of, verdict_of
-
-# What works on a student's computer and not in a clean, confined folder.
-OUT_OF_REACH = ("ModuleNotFoundError", "ImportError", "FileNotFoundError", "PermissionError", "OSError", "EOFError")
-NOT_ATTEMPTED = Verdict(passed=False, error="Not attempted.")
-MISSING_MODULE = re.compile(r"No module named '(\w{1,60})")
-UNDEFINED = re.compile(r"NameError: name '(\w{1,60})'")
-
-
-@dataclass(frozen=True)
-class Remark:
-    text: str
-    note: bool = True  # the student is told
-    flag: bool = False  # the instructor is asked to look
+from .matching import Match
+from .planning import Plan
+from .record import Record, Verdict
+from .remarks import remarks_on, unparsed_answers
+from .verdicts import NOT_ATTEMPTED, verdicts_of
 
 
 def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, files: Sequence[Path]) -> Record:
     match = choice.match
     asked = {exercise_of(name_of(cell)) for cell in master.blank.cells if is_answer(cell)}
     blank = asked - {exercise_of(name) for name in match.answers}
-    tests = {str(step.name): step for step in plan.steps if step.request.test}
-    verdicts = {name: verdict_of(step.request, run.outcomes[step.index]) for name, step in tests.items()}
+    verdicts = verdicts_of(plan, run)
     failed = [name for name, verdict in verdicts.items() if not verdict.passed]
-    verdicts |= {name: NOT_ATTEMPTED for name in failed if exercise_of(name) in blank}
-    lost = {exercise_of(name) for name in failed} - blank
-    unparsed = dict(_unparsed(plan, run))
+    verdicts |= {name: Verdict(False, error=NOT_ATTEMPTED) for name in failed if exercise_of(name) in blank}
+    unparsed = dict(unparsed_answers(plan, run))
     verdicts |= {name: Verdict(False, error=why) for name in failed if (why := unparsed.get(exercise_of(name)))}
-    documents = [file.name for file in files if is_document(file)]
-    unanswered = [
-        name for cell in master.blank.cells if is_answer(cell) and (name := name_of(cell)) not in match.answers
-    ]
+    documents = any(map(is_document, files))
 
     scores: dict[str, float | None] = {}
     marked_on = {}
@@ -59,26 +38,12 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
         else:
             for_a_person = name in match.answers or name in match.uncertain or is_task(cell) or documents
             scores[name] = None if for_a_person else 0.0
-        work = digest if documents and name in unanswered else _work_for(name, match)
+        work = digest if documents and is_answer(cell) and name not in match.answers else _work_for(name, match)
         judged = json.dumps([work, scores[name], points_of(cell)])
         marked_on[name] = hashlib.sha256(judged.encode()).hexdigest()[:16]
 
-    remarks = [
-        *_on_the_file(master, choice),
-        *_on_documents(documents, unanswered),
-        *(Remark(why, flag=True) for name, why in unparsed.items() if name in lost),
-        # A doubt about code that earned every mark has cost the student nothing.
-        *(Remark(each.text, flag=each.doubt and each.cell in {*lost, *unanswered}) for each in match.repairs),
-        *(remark for step in plan.steps for remark in _on_the_step(step, run, bool(lost), files)),
-        *(
-            Remark(f"`{exercise_of(name)}` lost marks because {why}.", note=False, flag=True)
-            for name in failed
-            if exercise_of(name) in lost - set(unparsed)
-            and (why := _mishap(verdicts[name], run.outcomes[tests[name].index]))
-        ),
-        *_on_the_run(run),
-        *_on_disagreement([name for name in failed if _passed_for_them(match.pieces[tests[name].index])]),
-    ]
+    lost = {name: verdicts[name] for name in failed if exercise_of(name) not in blank}
+    remarks = remarks_on(master, choice, plan, run, files, lost)
     return Record(
         master=master.digest,
         submission=digest,
@@ -105,119 +70,3 @@ def _work_for(graded: str, match: Match) -> list[object]:
         return [piece.source for piece in match.pieces if piece.name is None]
     own = {name: answer for name, answer in match.answers.items() if exercise_of(name) == exercise_of(graded)}
     return [own, [piece.attachments for piece in match.pieces if piece.name in own]]
-
-
-def _on_the_file(master: Master, choice: Choice) -> Iterator[Remark]:
-    if choice.file != f"{master.name}.ipynb":
-        yield Remark(f"{OTHER_FILE} {choice.file}.")
-    if choice.release not in (None, fingerprint(master.release)):
-        yield Remark("The work was done on an older release of the assignment, and graded with the current tests.")
-    for flag in choice.flags:
-        yield Remark(flag, note=False, flag=True)
-
-
-def _on_documents(documents: list[str], unanswered: list[str]) -> Iterator[Remark]:
-    if documents and unanswered:
-        where = ", ".join(documents[:3])
-        yield Remark(f"Answers that are blank in the notebook may be in {where}.", note=False, flag=True)
-
-
-def _unparsed(plan: Plan, run: Run) -> Iterator[tuple[str, str]]:
-    """The exercises whose answer cell is not Python, each with what to say of it."""
-    for exercise in plan.exercises:
-        for step in exercise.answers:
-            reply = run.outcomes[step.index].reply
-            for error in reply.errors if reply else ():
-                if _is_unparsed(error):
-                    where = _where(error, step)
-                    yield exercise.name, f"`{step.name}` has a syntax error{where}, so the cell could not be run."
-
-
-def _is_unparsed(error: Error) -> bool:
-    return error.kind in ("SyntaxError", "IndentationError", "TabError") and not error.trace
-
-
-def _mishap(verdict: Verdict, outcome: Outcome) -> str | None:
-    """Why a test failed, if the answer was never judged on what it computes. It may then be right but for a slip."""
-    said = _said(outcome)
-    if undefined := UNDEFINED.search(said):
-        return f"`{undefined[1]}` is not defined"
-    if any(finding.mistake == "never_finishes" for finding in verdict.findings):
-        return "it never finishes, and was stopped"
-    if "object is not callable" in said or "must be the function itself" in said:
-        return "something that should be a function is not one"
-    if verdict.error == NOT_ATTEMPTED.error or "NotImplementedError" in said:
-        return "its cell was changed, but it returns nothing or still reaches `raise NotImplementedError`"
-    return None
-
-
-def _said(outcome: Outcome) -> str:
-    """A test's errors. The checker quotes the student's exception in its own. For the instructor only."""
-    return "".join(error.message for error in outcome.reply.errors) if outcome.reply else ""
-
-
-def _where(error: Error, step: Step) -> str:
-    lines = [line for line in error.lines if 0 < line <= step.request.source.count("\n") + 1]
-    return f" in line {lines[0]}" if lines else ""
-
-
-def _package(message: str, written: str) -> str:
-    """The missing package, if `written` names it: the message itself could quote a hidden test."""
-    missing = MISSING_MODULE.search(message)
-    return f" (no `{missing[1]}`)" if missing and missing[1] in re.findall(r"\w+", written) else ""
-
-
-def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) -> Iterator[Remark]:
-    outcome = run.outcomes[step.index]
-    cell = f"`{step.name}`" if step.name else f"An added cell (number {step.index + 1})"
-    for why in outcome.stops:
-        if step.request.test:
-            yield Remark(f"A test of `{exercise_of(str(step.name))}` {why}, and was stopped.", flag=True)
-        else:
-            yield Remark(f"{cell} {why}. That statement was left out, and the rest was run.", flag=marks_lost)
-    if outcome.reply is None:
-        return
-    if step.request.test:
-        said = _said(outcome)
-        if kind := next((kind for kind in OUT_OF_REACH if kind in said), None):
-            met = f"{kind}{_package(said, said)}"
-            yield Remark(f"A test of `{exercise_of(str(step.name))}` met {met}.", note=False, flag=True)
-        return
-    for error in outcome.reply.errors:
-        kind = kind_of(error.kind)
-        where = _where(error, step) + _package(error.message, step.request.source)
-        if kind != "NotImplementedError" and not (step.name and _is_unparsed(error)):
-            suspect = kind in OUT_OF_REACH and "google" not in error.message
-            yield Remark(f"{cell} raised {kind}{where}.", flag=marks_lost and (suspect or not step.students))
-        for file in files:
-            if marks_lost and (file.name in error.message or f"'{file.name.removesuffix('.py')}'" in error.message):
-                yield Remark(f"{cell} needs {file.name}, but only the notebook is graded.", flag=True)
-
-
-def _on_the_run(run: Run) -> Iterator[Remark]:
-    if patched := ", ".join(name[:80] for name in run.patched[:3]):
-        yield Remark(f"The code replaced {patched}. The tests used the original.", note=False, flag=True)
-    for encore in (each for each in run.encores if each.exercise.name not in run.unspoilt):
-        what = (
-            "or something that it uses is defined again below its test"
-            if encore.redefined
-            else "needs a cell that stands below its test"
-        )
-        yield Remark(f"`{encore.exercise.name}` {what}, so it was tested at the end.", flag=encore.redefined)
-    for name in run.unspoilt:
-        yield Remark(
-            f"Later code changes `{name}` or something that it uses, so it was tested without that.", flag=True
-        )
-
-
-def _passed_for_them(test: Piece) -> bool:
-    bundles = [output.get("data") for output in test.saved_outputs]
-    reports = [bundle[REPORT] for bundle in bundles if isinstance(bundle, dict) and REPORT in bundle]
-    raised = any(output.get("output_type") == "error" for output in test.saved_outputs)
-    return bool(reports) and not raised
-
-
-def _on_disagreement(tests: list[str]) -> Iterator[Remark]:
-    """The net under all the repairs: whatever the cause, a pass that the student saw and we did not is looked at."""
-    if listed := ", ".join(f"`{name}`" for name in dict.fromkeys(map(exercise_of, tests))):
-        yield Remark(f"Passed in the saved notebook, but failed here: {listed}.", note=False, flag=True)

@@ -2,24 +2,20 @@
 
 import hashlib
 import json
-from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from nbformat import NotebookNode
-from nbgrader import preprocessors as steps
-from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, ValidationError
 
-from ..folder import Course, CourseError
-from ..notebooks import read_notebook
-from .cells import is_answer, name_of
+from ..cells import is_answer, name_of
+from ..files import digest_of
+from ..folder import Course
+from ..originals import PACKAGE
+from ..release import grading_versions
+from ..sources import changed_by, statements
 from .kernels.limits import Limits
 from .settings import Grading
-from .sources import touched
 
-PACKAGE = Path(__file__).parents[2]
-CODE_THAT_DECIDES_MARKS = ("*.py", "checks/**/*.py", "course/grading/**/*.py")
+CODE_THAT_DECIDES_MARKS = ("*.py", "checks/**/*.py", "course/cells.py", "course/sources.py", "course/grading/**/*.py")
 
 
 @dataclass(frozen=True)
@@ -35,34 +31,17 @@ class Master:
 
 def load_master(course: Course, assignment: str) -> Master:
     """Read the master itself, so that a corrected test counts without `backprop build`."""
-    path = course.master(assignment)
-    source = read_notebook(path)
-    try:
-        blank = _through(course, source, "LockCells ClearSolutions ClearOutput CheckCellMetadata ComputeChecksums")
-        release = _through(course, blank, "ClearHiddenTests ClearMarkScheme")
-    except (RuntimeError, ValueError, ValidationError, SchemaTooNewError, SchemaTooOldError) as error:
-        raise CourseError(f"{path} is not a valid master: {error}") from error
+    source, blank, release = grading_versions(course, assignment)
     limits = Grading(config=course.config).limits
 
     cells = [(cell.source, cell.metadata.get("nbgrader"), cell.metadata.get("tags")) for cell in blank.cells]
     digest = hashlib.sha256(json.dumps([cells, repr(limits), _library_digest()], sort_keys=True).encode())
     answers = list(filter(is_answer, source.cells))
     rubrics = {name_of(cell): cell.source for cell in answers if cell.cell_type == "markdown"}
-    answered = frozenset(name for cell in answers if cell.cell_type == "code" for name in touched(cell.source))
+    code = [each for cell in answers if cell.cell_type == "code" for each in statements(cell.source) or ()]
+    answered = frozenset().union(*map(changed_by, code))
     return Master(assignment, blank, release, rubrics, answered, limits, digest.hexdigest())
 
 
-def _through(course: Course, notebook: NotebookNode, preprocessors: str) -> NotebookNode:
-    notebook = deepcopy(notebook)
-    resources: dict[str, Any] = {}
-    for name in preprocessors.split():
-        notebook, resources = getattr(steps, name)(config=course.config)(notebook, resources)
-    return notebook
-
-
 def _library_digest() -> str:
-    digest = hashlib.sha256()
-    for pattern in CODE_THAT_DECIDES_MARKS:
-        for module in sorted(PACKAGE.glob(pattern)):
-            digest.update(module.read_bytes())
-    return digest.hexdigest()
+    return digest_of(PACKAGE, (module for pattern in CODE_THAT_DECIDES_MARKS for module in PACKAGE.glob(pattern)))

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from .cells import Cell, exercise_of, is_answer, is_given, is_test, name_of, points_of
+from ..cells import Cell, exercise_of, is_answer, is_given, is_test, name_of, points_of
+from ..sources import bound, bound_by, reachable, statements, used, used_by
+from .answers import asked_for
 from .hindsight import Spoilers, find_spoilers
 from .kernels.protocol import Request
-from .matching import Match, asked_for
-from .sources import bound, bound_by, statements, used, used_by
+from .matching import Match
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,11 @@ class Plan:
     exercises: tuple[Exercise, ...]
     encores: tuple[Encore, ...]
 
-    def spoilers(self, exercise: Exercise) -> Spoilers | None:
+    @property
+    def tests(self) -> dict[str, Step]:
+        return {str(step.name): step for step in self.steps if step.request.test}
+
+    def spoilers(self, exercise: Exercise) -> list[Spoilers]:
         cells = {step.index: step.request.source for step in self.steps if not step.request.test}
         theirs = {step.index for step in self.steps if step.students}
         answers = {step.index for step in exercise.answers}
@@ -121,10 +126,7 @@ def _encore(exercise: Exercise, steps: list[Step]) -> Encore | None:
     theirs = [(step.index > exercise.tests[0].index, bound(step.request.source)) for step in steps if step.students]
     earlier = {name for below, names in theirs if not below for name in names}
     later = {name for below, names in theirs if below for name in names}
-    needs, before = exercise.asked, frozenset[str]()
-    while needs != before:
-        before = needs
-        needs = needs.union(*(used(source) for source in sources if bound(source) & before))
+    needs = reachable(exercise.asked, [(bound(source), used(source)) for source in sources])
     return Encore(exercise, bool(needs & earlier & later)) if needs & later else None
 
 

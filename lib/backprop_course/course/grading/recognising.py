@@ -8,8 +8,8 @@ from typing import Any
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
-from .cells import Cell, is_answer, is_given, is_test, name_of
-from .sources import bound, bound_by, changed_by, new_statements, squeezed, statements, text_of
+from ..cells import Cell, is_answer, is_given, is_test, name_of
+from ..sources import bound, bound_by, changed_by, new_statements, squeezed, statements, text_of
 from .submitted import SubmittedCell
 
 ALIKE = 85  # per cent, for a cell without a label to count as an edited copy of one of ours

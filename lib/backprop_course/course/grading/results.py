@@ -7,13 +7,13 @@ from pathlib import Path
 
 from nbgrader import api
 
+from ..cells import exercise_of, is_answer, is_graded, is_test, name_of, points_of
 from ..folder import Course
 from ..lms.origins import ids_of_other_assignments, origin
-from .cells import exercise_of, is_answer, is_graded, is_test, name_of, points_of
+from ..places import Places, excluded, students_who_handed_in
 from .gradebook import find_submission, holds, open_gradebook, rows_of
 from .lateness import late_penalty, read_timestamp
 from .master import Master, load_master
-from .places import Places, excluded, students_who_handed_in
 from .record import Finding, Record, Verdict, read_record
 
 __all__ = ["Exercise", "Finding", "Mark", "Result", "Status", "read_results"]

@@ -6,13 +6,16 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from .cells import name_of
-from .execution import Outcome, Run
-from .inert import Output, inert_markdown, inert_outputs, printed
+from ..cells import name_of
+from .answers import Piece
+from .execution import Run
+from .inert_markdown import inert_markdown
+from .inert_outputs import Output, inert_outputs, printed
 from .kernels.limits import IMAGES_PER_CELL
 from .master import Master
-from .matching import Match, Piece
+from .matching import Match
 from .record import Record
+from .session import Outcome
 from .submitted import text
 from .verdicts import kind_of
 

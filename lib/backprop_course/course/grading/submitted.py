@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..files import MB
 from ..stamp import release_of
-from .kernels.limits import MB
 
 LARGEST_MB = 250
 MOST_CELLS = 1000

@@ -11,18 +11,26 @@ from typing import Any
 from ...checks.mistakes import MISTAKES
 from ...checks.registry import exercises
 from ...checks.report import INTERFACE
-from .execution import Outcome, failed_visibly
+from .execution import Run, failed_visibly
 from .kernels.client import Reply
 from .kernels.protocol import Request
+from .planning import Plan
 from .record import Finding, Verdict
+from .session import Outcome
 from .submitted import text
 
+NOT_ATTEMPTED = "Not attempted."
 MOST_FINDINGS = 10
 MOST_LAYERS = 100
 LONGEST_MESSAGE = 2000
 
 
-def verdict_of(request: Request, outcome: Outcome) -> Verdict:
+def verdicts_of(plan: Plan, run: Run) -> dict[str, Verdict]:
+    """The verdict of each test, by its name."""
+    return {name: _verdict(step.request, run.outcomes[step.index]) for name, step in plan.tests.items()}
+
+
+def _verdict(request: Request, outcome: Outcome) -> Verdict:
     if outcome.passed:
         return Verdict(passed=True)
     if outcome.reply is None or not outcome.reply.errors:
@@ -30,7 +38,7 @@ def verdict_of(request: Request, outcome: Outcome) -> Verdict:
     report, error = _failed_report(outcome.reply), outcome.reply.errors[0]
     hidden = not failed_visibly(request, outcome.reply) or report.get("seed", 0) != 0
     if report.get("attempted") is False:
-        return Verdict(False, hidden, "Not attempted.")
+        return Verdict(False, hidden, NOT_ATTEMPTED)
 
     public = Reply() if hidden else outcome.in_the_open or Reply()
     shown = _findings(_failed_report(public))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from ..folder import CourseError
 from .gradebook import Gradebook, Person, Unmatched, read_maximum, with_local_parts
 from .origins import Origin, Sender
-from .spreadsheet import UNREADABLE, Table, as_text, words, write_number
+from .spreadsheet import Table, as_text, words, write_number
 
 _NAMES = ("Student", "LastName", "FirstName")
 _LOGINS = ("SIS User ID", "SIS Login ID", "Integration ID")
@@ -53,7 +53,7 @@ class CanvasGradebook(Gradebook):
     def _is_for_more(self, sender: Sender, person: Person) -> bool:
         """A group's file bears the group's name and one member's id."""
         sent, own = ("".join(words(name)) for name in (sender.name, person.name))
-        return sender.lms == "canvas" and sent != own and UNREADABLE not in person.name
+        return sender.lms == "canvas" and sent != own
 
     def _find_own(self, sender: Sender) -> list[Person]:
         if sender.anonymous:

@@ -14,9 +14,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
+from ..files import MB
 from ..folder import CourseError
 
-MB = 10**6
 MAX_DOWNLOAD_BYTES = 2000 * MB
 MAX_FILES = 50_000
 

@@ -40,7 +40,7 @@ class FeedbackZips(ExitStack):
         else:
             self._write("canvas", f"{stem}.html", page)
 
-    def add_for_moodle(self, recipients: Sequence[Person | Origin], page: str) -> None:
+    def add_for_moodle(self, recipients: Sequence[Person], page: str) -> None:
         for recipient in recipients:
             self._write("moodle", moodle.feedback_name(recipient.name, recipient.lms_id), page)
 

@@ -15,5 +15,5 @@ def read_gradebook(course: Course, assignment: str, path: Path, column: str | No
         return moodle.MoodleWorksheet(table, column)
     raise CourseError(
         f"{path.name} is neither a Canvas gradebook (with the columns Student and ID) nor a Moodle grading worksheet "
-        '(with Identifier). If a spreadsheet saved it, save it again as "CSV UTF-8".'
+        "(with Identifier)."
     )

@@ -4,18 +4,19 @@ The whole download is unpacked aside first, so one that is refused changes nothi
 then moves into place with one rename, and the version that it replaces is kept.
 """
 
-import hashlib
-import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 
+from ..files import digest_of
 from ..folder import Course, CourseError
-from .download import MB, Entry, copy_out, fingerprint, open_download, open_zip
-from .layouts import TIMESTAMP, Upload, attribute
+from ..places import Places
+from ..wording import listing
+from .download import Entry, fingerprint, open_download
+from .layouts import Upload, attribute
 from .origins import (
     Origin,
     Sender,
@@ -23,17 +24,10 @@ from .origins import (
     origin,
     origins,
     save_origin,
-    submission_folder,
 )
 from .student_ids import assign_ids
+from .unpacking import Unpacker
 
-__all__ = ["Origin", "import_download", "origin"]
-
-MAX_SUBMISSION_BYTES = 250 * MB
-MAX_ZIP_DEPTH = 2
-MAX_UNZIPPED_FILES = 200
-
-_RESERVED = {TIMESTAMP, "submission_secret.txt"}  # nbgrader believes these, so a student must not supply them
 _LMS_NAMES = {"canvas": "Canvas", "moodle": "Moodle", "plain": "plain"}
 
 
@@ -74,12 +68,6 @@ def import_download(course: Course, assignment: str, path: Path) -> list[str]:
     return notes + [f"{student}: {problem}" for student, record in staged.items() for problem in record.problems]
 
 
-def listing(names: Sequence[str], at_most: int = 12) -> str:
-    """Names for a one-line note."""
-    more = f" and {len(names) - at_most} more" if len(names) > at_most else ""
-    return ", ".join(names[:at_most]) + more
-
-
 def _refuse_the_wrong_download(path: Path, entries: Sequence[Entry], assignment: str, assignments: list[str]) -> None:
     """Another assignment's download would displace everyone's work; one in a wrapper would be a single student's."""
     if len(entries) == 1 and entries[0].parts[-1].lower() == "submissions.zip":  # as Canvas names it
@@ -112,7 +100,7 @@ def _stage_all(uploads: Sequence[Upload], known: dict[str, Origin], download: st
     for sender, student in assign_ids(file_ids, known).items():
         sent, folder = by_sender[sender], aside / student
         folder.mkdir()
-        problems = tuple(_Unpacker().submission(sent, folder))
+        problems = tuple(Unpacker().submission(sent, folder))
         staged[student] = Origin(
             **asdict(sender),
             late=any(upload.late for upload in sent),
@@ -125,62 +113,13 @@ def _stage_all(uploads: Sequence[Upload], known: dict[str, Origin], download: st
     return dict(sorted(staged.items()))
 
 
-class _Unpacker:
-    """Writes out one student's files, within their allowance, and yields what went wrong."""
-
-    def __init__(self) -> None:
-        self.bytes_left = MAX_SUBMISSION_BYTES
-        self.unzipped_files_left = MAX_UNZIPPED_FILES
-
-    def submission(self, uploads: Iterable[Upload], folder: Path) -> Iterator[str]:
-        for upload in uploads:
-            top, *inner = upload.parts
-            if top.lower() in _RESERVED and not upload.is_timestamp:
-                top = f"uploaded-{top}"
-            yield from self._file(upload.entry, folder, (top, *inner), depth=0)
-
-    def _file(self, entry: Entry, folder: Path, parts: Sequence[str], depth: int) -> Iterator[str]:
-        if entry.is_link:
-            yield f"{parts[-1]} is a link to another file, and was not imported."
-        elif entry.size > self.bytes_left:
-            yield f"{parts[-1]} was not imported: a submission may hold {MAX_SUBMISSION_BYTES // MB} MB in all."
-        else:
-            self.bytes_left -= entry.size
-            try:
-                copy = copy_out(entry, folder, parts)
-            except (FileExistsError, NotADirectoryError):
-                yield f"{'/'.join(parts)} was not imported: a file and a folder have the same name."
-            else:
-                if copy.suffix.lower() == ".zip" and depth < MAX_ZIP_DEPTH:
-                    yield from self._notebooks_in(copy, depth + 1)
-
-    def _notebooks_in(self, archive: Path, depth: int) -> Iterator[str]:
-        """The zip itself is kept, so only what may be graded is unpacked."""
-        contents = archive.with_name(f"{archive.name}.contents")
-        try:
-            with open_zip(archive) as entries:
-                wanted = [entry for entry in entries if entry.parts[-1].lower().endswith((".ipynb", ".zip"))]
-                if len(wanted) > self.unzipped_files_left:
-                    raise CourseError(f"{archive.name} was not unpacked: it holds over {MAX_UNZIPPED_FILES} notebooks.")
-                self.unzipped_files_left -= len(wanted)
-                for entry in wanted:
-                    yield from self._file(entry, contents, entry.parts, depth)
-        except CourseError as error:
-            shutil.rmtree(contents, ignore_errors=True)
-            yield str(error)
-
-
 def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()):
-        with (folder / name).open("rb") as file:
-            digest.update(ascii(name).encode() + hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    return digest_of(folder, filter(Path.is_file, folder.rglob("*")))
 
 
 def _put_in_place(course: Course, assignment: str, student: str, new: Origin, staged: Path) -> str:
     """Make `staged` the student's submission unless it is no news, and say which it was."""
-    folder = submission_folder(course, assignment, student)
+    folder = Places(course, assignment, student).submitted
     old = origin(course, assignment, student)
     if not folder.exists():
         outcome = "new"

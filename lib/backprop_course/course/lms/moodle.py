@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ..folder import CourseError
 from .gradebook import Gradebook, Matching, Person, Unmatched, read_maximum, with_local_parts
 from .origins import Sender
-from .spreadsheet import UNREADABLE, Table, as_text, read_number, words, write_number
+from .spreadsheet import Table, as_text, read_number, words, write_number
 
 # "Participant 30871", or its translation, which may have no space.
 _IDENTIFIER = re.compile(r"\s*[^\d,;\t\"]+\d+\s*")
@@ -38,7 +38,8 @@ class MoodleWorksheet(Gradebook):
         self._changeable = table.find("Grade can be changed")
         self._status = table.find("Status")
         self._logins = [table.find("Username"), table.find("ID number")]
-        self._check(rows)
+        if self._is_english and table.find("Last modified (grade)") is None:
+            raise CourseError(f"{table.name} has lost its column 'Last modified (grade)', which Moodle needs.")
         super().__init__(table.name, table.header[self._grade], map(self._person, rows))
 
         # Translated, the group's column is any of those between the name and the grade.
@@ -87,15 +88,6 @@ class MoodleWorksheet(Gradebook):
     def _column(self, title: str, place: int) -> int | None:
         """A column by its English title or, in another language, by its usual place."""
         return self._table.find(title) if self._is_english or place >= len(self._table.header) else place
-
-    def _check(self, rows: list[list[str]]) -> None:
-        name = self._table.name
-        if self._is_english and self._table.find("Last modified (grade)") is None:
-            raise CourseError(f"{name} has lost its column 'Last modified (grade)', which Moodle needs.")
-        read_by_moodle = [index for index in (self._identifier, self._comments) if index is not None]
-        for cell in [*self._table.header, *(row[index] for row in rows for index in read_by_moodle)]:
-            if UNREADABLE in cell:
-                raise CourseError(f'{name} is not UTF-8, which would spoil {cell[:40]!r}. Save it as "CSV UTF-8".')
 
     def _person(self, row: list[str]) -> Person:
         def cell(index: int | None) -> str:

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..files import write_together
 from ..folder import Course
+from ..places import Places
 
 Lms = Literal["canvas", "moodle", "plain"]
 
@@ -39,11 +41,6 @@ class Origin(Sender):
     suffix: str = ""  # of the first of those files, whose name Canvas gives to the feedback
     digest: str = ""  # of the files as they last came from the LMS
     downloads: tuple[str, ...] = ()  # fingerprints of the downloads that held this student
-
-
-def submission_folder(course: Course, assignment: str, student: str) -> Path:
-    """submitted/<student>/<assignment>, wherever nbgrader is set to keep it."""
-    return Path(course.directory.format_path(course.directory.submitted_directory, student, assignment))
 
 
 def imports_folder(course: Course) -> Path:
@@ -82,16 +79,12 @@ def ids_of_other_assignments(course: Course, assignment: str) -> set[str]:
         for records in elsewhere
         for student, record in records.items()
         if (record.lms == "moodle" or record.anonymous or record.key in keys)
-        and not submission_folder(course, assignment, student).exists()
+        and not Places(course, assignment, student).submitted.exists()
     }
 
 
 def save_origin(course: Course, assignment: str, student: str, record: Origin) -> None:
-    path = _record(course, assignment, student)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    draft.write_text(json.dumps(asdict(record), indent=1), encoding="utf-8")
-    draft.replace(path)
+    write_together({_record(course, assignment, student): json.dumps(asdict(record), indent=1).encode()})
 
 
 def _record(course: Course, assignment: str, student: str) -> Path:

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..files import MB
 from ..folder import CourseError
-from .download import MB
 
 MAX_SHEET_BYTES = 20 * MB
-UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 _HEADER_WITHIN = 20  # rows; a title may stand above it
 _NUMBER = re.compile(r"(?P<whole>\d+|\d{1,3}(?:[.,' ]\d{3})+)(?:[.,](?P<fraction>\d{1,2}|\d{4,}))?")
@@ -39,8 +38,11 @@ def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool]) ->
     try:
         if path.stat().st_size > MAX_SHEET_BYTES:
             raise CourseError(f"{path.name} is refused: a gradebook may be {MAX_SHEET_BYTES // MB} MB at most.")
-        # Students are matched by number, so a name that a spreadsheet has spoilt need not stop the export.
-        text = path.read_bytes().decode("utf-8-sig", errors="replace")
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CourseError(
+            f'{path.name} is not UTF-8 text. Give the file as your LMS exported it, or save it again as "CSV UTF-8".'
+        ) from error
     except OSError as error:
         raise CourseError(f"{path} can't be read: {error.strerror}.") from error
     for delimiter in ",;\t":

@@ -1,1 +1,1 @@
-"""A student's feedback page and the instructor's class page. Each is one file that needs no network."""
+"""Results for people to read: a student's feedback, and the instructor's summary, table and class page."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...checks.mistakes import MISTAKES
-from ..folder import Course
-from ..grading.results import Result, Status, read_results
+from ..files import write_together
+from ..grading.results import Result, Status
 from .feedback import OUTCOMES, Outcome, outcome
-from .pages import Outline, read_outline, render
+from .pages import Outline, render
 
 CLASS_PAGE = "class.html"
 BINS = 10
@@ -123,17 +123,6 @@ class ClassPicture:
     def page(self) -> str:
         return render("class.html", picture=self, outline=self.outline, Status=Status, OUTCOMES=OUTCOMES)
 
-
-def exports_folder(course: Course, assignment: str) -> Path:
-    return course.root / "exports" / assignment
-
-
-def write_class_page(course: Course, assignment: str) -> Path:
-    """Write exports/<assignment>/class.html."""
-    picture = ClassPicture(read_outline(course, assignment))
-    for result in read_results(course, assignment):
-        picture.add(result)
-    path = exports_folder(course, assignment) / CLASS_PAGE
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(picture.page(), encoding="utf-8")
-    return path
+    def write(self, folder: Path) -> Path:
+        write_together({folder / CLASS_PAGE: self.page().encode()})
+        return folder / CLASS_PAGE

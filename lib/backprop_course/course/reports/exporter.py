@@ -1,15 +1,15 @@
 """Makes `nbgrader generate_feedback` and formgrader's button write our feedback page. See nbgrader_config.py."""
 
-from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters.exporter import Exporter
 from traitlets import default
 
 from ..folder import Course
+from ..grading.master import load_master
 from ..grading.results import read_results
 from .feedback import feedback_page
-from .pages import Outline, read_outline
+from .pages import Outline, outline_of
 
 
 class FeedbackExporter(Exporter):
@@ -28,12 +28,10 @@ class FeedbackExporter(Exporter):
     def from_filename(  # type: ignore[override]  # like nbconvert's own HTML exporter, it returns text
         self, filename: str, resources: dict[str, Any], **kw: Any
     ) -> tuple[str, dict[str, Any]]:
-        directory = self.parent.coursedir  # type: ignore[union-attr]  # nbgrader's converter
-        course = Course(Path(directory.root))
-        course.config, course.directory = self.config, directory  # with the options of nbgrader's command line
+        course = Course.of(self.parent)
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if assignment not in self._outlines:
-            self._outlines[assignment] = read_outline(course, assignment)
+            self._outlines[assignment] = outline_of(load_master(course, assignment))
         (result,) = read_results(course, assignment, [student])
         page = feedback_page(self._outlines[assignment], result)
         return page, resources | {"output_extension": self.file_extension}

@@ -12,6 +12,7 @@ from typing import Literal
 from ...checks.mistakes import MISTAKES
 from ...checks.report import title
 from ..grading.results import Exercise, Finding, Mark, Result
+from ..notebooks import KERNEL
 from .pages import Outline, render
 
 Outcome = Literal["full", "part", "none", "blank", "unmarked"]
@@ -50,8 +51,7 @@ def feedback_notebook(outline: Outline, result: Result) -> str:
         "execution_count": None,
         "outputs": [output],
     }
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": [cell]})
+    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": KERNEL}, "cells": [cell]})
 
 
 def outcome(exercise: Exercise) -> Outcome:

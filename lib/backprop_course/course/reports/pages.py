@@ -6,10 +6,10 @@ from functools import cache
 
 import jinja2
 
-from ..folder import Course
-from ..grading.cells import exercise_of, is_answer, is_graded, name_of, points_of
-from ..grading.master import load_master
+from ..cells import exercise_of, is_answer, is_graded, name_of, points_of
+from ..grading.master import Master
 from ..lms.spreadsheet import write_number
+from ..wording import counted
 from . import markup
 
 _HEADING = re.compile(r"^#+ +(.+?)(?: \([\d.]+ points?\b.*\))? *$", re.MULTILINE)
@@ -25,9 +25,9 @@ class Outline:
     in_words: frozenset[str]  # the exercises that are answered in Markdown
 
 
-def read_outline(course: Course, assignment: str) -> Outline:
+def outline_of(master: Master) -> Outline:
     """From the students' version, so that no heading can give anything away."""
-    cells = load_master(course, assignment).release.cells
+    cells = master.release.cells
     headings = {
         name_of(cell): found[-1] if name_of(cell).endswith("-task") else found[0]
         for cell in cells
@@ -36,11 +36,7 @@ def read_outline(course: Course, assignment: str) -> Outline:
     names = (exercise_of(name_of(cell)) for cell in cells if is_graded(cell))
     exercises = {name: headings.get(f"{name}-task", name) for name in names}
     in_words = frozenset(exercise_of(name_of(cell)) for cell in cells if is_answer(cell) and cell.cell_type != "code")
-    return Outline(next(iter(headings.values()), assignment), sum(map(points_of, cells)), exercises, in_words)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return Outline(next(iter(headings.values()), master.name), sum(map(points_of, cells)), exercises, in_words)
 
 
 def render(template: str, **values: object) -> str:

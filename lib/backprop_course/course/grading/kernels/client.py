@@ -12,7 +12,8 @@ from typing import IO, Any
 
 import psutil
 
-from .limits import CLOCK_FACTOR, FILES, MB, REPLY_BYTES, THREADS, Limits
+from ...files import MB
+from .limits import CLOCK_FACTOR, FILES, REPLY_BYTES, THREADS, Limits
 from .protocol import Request, encode
 
 POLL_SECONDS = 0.1
@@ -38,7 +39,7 @@ class Error:
 
 @dataclass(frozen=True)
 class Reply:
-    outputs: tuple[Any, ...] = ()  # as the kernel gave them: see inert.py
+    outputs: tuple[Any, ...] = ()  # as the kernel gave them: see inert_outputs.py
     errors: tuple[Error, ...] = ()
     report: Any = None  # the last that the checker displayed
     patched: tuple[str, ...] = ()  # parts of the library that had been replaced

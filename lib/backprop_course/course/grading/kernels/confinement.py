@@ -14,7 +14,8 @@ import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
 
-from .limits import MB, Limits
+from ...files import MB
+from .limits import Limits
 
 SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero")

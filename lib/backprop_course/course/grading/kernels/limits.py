@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-MB = 2**20
+from ...files import MB
+
 THREADS = 64
 FILES = 500
 TEXT_PER_CELL = 20_000  # characters printed

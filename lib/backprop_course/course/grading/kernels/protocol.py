@@ -12,7 +12,6 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-REPORT = "application/vnd.backprop-course.report+json"
 CUT_SHORT = "\n[Output cut short.]\n"
 
 

@@ -9,8 +9,9 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from ....checks import REPORT_MIME
 from .limits import IMAGES_PER_CELL, OUTPUTS_PER_CELL, TEXT_PER_CELL
-from .protocol import CUT_SHORT, REPORT
+from .protocol import CUT_SHORT
 
 
 class Outputs:
@@ -32,7 +33,7 @@ class Outputs:
                 self.items.append({"output_type": "stream", "text": text})
 
     def show(self, bundle: dict[str, Any]) -> None:
-        self.report = bundle.get(REPORT, self.report)
+        self.report = bundle.get(REPORT_MIME, self.report)
         if len(self.items) >= OUTPUTS_PER_CELL:
             return
         image = bundle.get("image/png")

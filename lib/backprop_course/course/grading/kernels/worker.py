@@ -26,8 +26,8 @@ import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.display import display
 
+from ...files import MB
 from .guard import FOUNDATIONS, Guard
-from .limits import MB
 from .namespace import Namespace
 from .protocol import Request, encode
 from .shell import Stream, make_shell

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 FILENAME = "submitted cell"
@@ -80,16 +80,26 @@ def changed_by(statement: ast.stmt) -> frozenset[str]:
     """The global names that a statement binds, deletes or assigns a part of. A star import binds `*`."""
     nodes = _at_top_level([statement])
     targets = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)]
-    wholes = (getattr(target, "value", target) for target in targets)
-    return bound_by([statement]) | {whole.id for whole in wholes if isinstance(whole, ast.Name)}
+    return bound_by([statement]) | {whole.id for whole in map(_whole, targets) if isinstance(whole, ast.Name)}
 
 
-def touched(source: str) -> frozenset[str]:
-    """The global names that running the cell may change: those that it binds, or assigns a part of."""
-    parts = (
-        node for node in _at_top_level(statements(source) or ()) if isinstance(node, ast.Subscript | ast.Attribute)
-    )
-    return bound(source) | {node.value.id for node in parts if isinstance(node.value, ast.Name)}
+def _whole(target: ast.AST) -> ast.AST:
+    """`W` from `W[0][1].T`."""
+    return _whole(target.value) if isinstance(target, ast.Subscript | ast.Attribute) else target
+
+
+def defined(source: str) -> frozenset[str]:
+    """The functions and classes that a cell defines."""
+    return bound_by(each for each in statements(source) or () if isinstance(each, SCOPES))
+
+
+def reachable(names: frozenset[str], links: Sequence[tuple[frozenset[str], frozenset[str]]]) -> frozenset[str]:
+    """These names, what their definitions read, and so on. A link is what some code sets, and what it reads."""
+    before = frozenset[str]()
+    while names != before:
+        before = names
+        names = names.union(*(read for changed, read in links if changed & before))
+    return names
 
 
 def is_stub(statement: ast.stmt) -> bool:

@@ -10,21 +10,23 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from ..folder import Course, CourseError
-from ..lms.intake import import_download
-from ..reports.class_page import write_class_page
-from .execution import Run
-from .gradebook import open_gradebook, register
-from .grader import Grader, Job
-from .kernels.launch import Launcher, launcher_for
-from .lateness import save_lateness
-from .master import load_master
+from .folder import Course, CourseError
+from .grading.execution import Run
+from .grading.gradebook import open_gradebook, register
+from .grading.grader import Grader, Job
+from .grading.kernels.launch import Launcher, launcher_for
+from .grading.lateness import save_lateness
+from .grading.master import load_master
+from .grading.record import read_record
+from .grading.results import read_results, why_stale
+from .grading.settings import Grading
+from .grading.submitted import Ungradable
+from .lms.intake import import_download
 from .places import Places, students_who_handed_in
-from .record import read_record
-from .results import read_results, why_stale
-from .settings import Grading
-from .submitted import Ungradable
-from .summary import Summary, printable
+from .reports.class_page import ClassPicture
+from .reports.pages import outline_of
+from .reports.summary import Summary
+from .wording import printable
 
 INTERRUPTED = 130
 MOST_JOBS = 8  # by default; each may use all of the memory that one submission is allowed
@@ -42,8 +44,6 @@ def grade(
 ) -> int:
     """Grade `students`, or everyone. `force` grades again even what has not changed."""
     course.master(assignment)
-    if jobs is not None and jobs < 1:
-        raise CourseError(f"--jobs must be at least 1; got {jobs}.")
     trusted = trust_submissions or Grading(config=course.config).trust_submissions
     with ExitStack() as stack:
         launcher = stack.enter_context(launcher_for(course.root, trusted))  # first, since it may refuse
@@ -64,10 +64,13 @@ def grade(
             return INTERRUPTED
 
         summary = Summary(assignment, graded_now=len(waiting), unchanged=len(everyone) - len(waiting))
-        for result in read_results(course, assignment, students or None):
-            save_lateness(gradebook, Places(course, assignment, result.student), result.late_penalty)
-            summary.add(result)
-    print(summary.text(write_class_page(course, assignment)))
+        picture = ClassPicture(outline_of(master))
+        for result in read_results(course, assignment):
+            picture.add(result)
+            if not students or result.student in students:
+                save_lateness(gradebook, Places(course, assignment, result.student), result.late_penalty)
+                summary.add(result)
+    print(summary.text(picture.write(course.exports(assignment))))
     return 0
 
 

@@ -5,16 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from .record import OTHER_FILE
-from .results import Result, Status
+from ..grading.record import OTHER_FILE
+from ..grading.results import Result, Status
+from ..wording import listing, printable
 
 LINES_PER_STUDENT = 4
-NAMES_IN_A_LINE = 12
-
-
-def printable(text: str) -> str:
-    """Students' names and file names, without anything that a terminal would obey."""
-    return "".join(character if character.isprintable() or character == "\n" else "?" for character in text)
 
 
 @dataclass
@@ -56,9 +51,7 @@ class Summary:
             lines.append(f"Automatic marks, out of {self.automatic_points:g}: {spread}.")
         if self.repaired:
             lines.append(f"With repairs or notes: {self.repaired}. Formgrader and the feedback list them.")
-        for title, names in self.names.items():
-            more = f" and {len(names) - NAMES_IN_A_LINE} more" if len(names) > NAMES_IN_A_LINE else ""
-            lines += [f"{title}: {', '.join(names[:NAMES_IN_A_LINE])}{more}."] if names else []
+        lines += [f"{title}: {listing(names)}." for title, names in self.names.items() if names]
         if self.looks:
             lines += ["", f"Needs a look ({len(self.looks)}):", *self.looks]
         lines += ["", f"The class at a glance: {class_page}"]

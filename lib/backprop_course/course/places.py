@@ -1,13 +1,13 @@
 """Where one student's files for one assignment are, in nbgrader's folders."""
 
 import glob
-import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..folder import Course
+from .files import digest_of
+from .folder import Course
 
 TIMESTAMP = "timestamp.txt"
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # the exchange writes these, and needs them to hand feedback back
@@ -51,12 +51,7 @@ class Places:
 
     def digest(self, files: Iterable[Path]) -> str:
         """Changes with the names and contents of the files that may hold answers."""
-        digest = hashlib.sha256()
-        for path in (each for each in files if may_be_notebook(each) or is_document(each)):
-            with path.open("rb") as file:
-                digest.update(os.fsencode(path.relative_to(self.submitted).as_posix()))
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        return digest_of(self.submitted, (each for each in files if may_be_notebook(each) or is_document(each)))
 
 
 def may_be_notebook(path: Path) -> bool:
