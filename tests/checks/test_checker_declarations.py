@@ -1,5 +1,7 @@
 """Each kind of declaration, as an instructor would write it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -42,12 +44,17 @@ def variant(first=lambda a, y: 2 * (a - y), pull=lambda a: 0, decay=0.0, transpo
     return answer
 
 
+def squared_pull(weights, biases, x, y, sigma, sigma_prime):
+    return variant(pull=lambda a: np.cos(a**2))(weights, biases, x, y, sigma, sigma_prime)
+
+
 CUBIC = Slip("power_not_lowered", "Power not lowered", "Check the power rule.", loss=lambda a, y: 0.8 * (a - y) ** 5)
 QUARTIC = Backprop("quartic", loss=lambda a, y: np.sum((a - y) ** 4), slips=[CUBIC], lesson=(10, "A new loss"))
 DECAY = Backprop(
     "decay", extras=lambda rng, L: {"lam": 0.3}, penalty=lambda weights, lam: lam * sum(np.sum(W**2) for W in weights)
 )
 SPARSE = Backprop("sparse", activity=lambda a: np.sum(np.sin(a)))
+SLIPPERY = replace(SPARSE, slips=[Slip("pull_squared", "a squared", "Why a²?", gives=squared_pull)])
 MIXED = Backprop("mixed", activations="per_layer")
 
 
@@ -69,6 +76,8 @@ MIXED = Backprop("mixed", activations="per_layer")
         (DECAY, variant(lambda a, y: a - y, decay=0.6), [("output_delta", "missing_factor_2")]),
         (SPARSE, variant(pull=np.cos), []),
         (SPARSE, variant(), [("hidden_delta", "penalty_missing")]),
+        (SPARSE, squared_pull, [("hidden_delta", None)]),
+        (SLIPPERY, squared_pull, [("hidden_delta", "pull_squared")]),
         (MIXED, variant(), []),
         (MIXED, lambda *a: variant()(*a[:5], a[5][-1]), [("hidden_delta", "wrong_layer_activation")]),
         (MIXED, lambda *a: variant()(*a[:4], a[4][0], a[5][0]), [("forward", "wrong_layer_activation")]),

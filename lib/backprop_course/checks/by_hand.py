@@ -9,7 +9,8 @@ from ..arguments import Array
 from .display import announce
 from .numerical import leaves, numbers, vector
 from .report import Finding, Report, quoted
-from .running.student import Refusal, Student, isolated
+from .running.isolation import isolated
+from .running.student import Refusal, Student
 
 Form: TypeAlias = tuple[int, ...] | Collection[str]  # a shape, or the choices
 Follow: TypeAlias = Callable[[Mapping[str, Array]], Mapping[str, Any]]

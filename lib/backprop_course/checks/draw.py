@@ -1,6 +1,6 @@
 """Random cases on which a wrong answer cannot look right: nothing near zero, saturated or at ReLU's kink."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +9,8 @@ import numpy as np
 from ..activations import ACTIVATIONS, Activation
 from ..arguments import Array, one_of
 from .numerical import norm
+
+Sigma = Callable[[Any], Any]  # σ or σ′, of a number or an array
 
 # No formula that a student knows by heart gives this one's slope, so only `sigma_prime` can.
 WAVY = Activation("wavy", lambda z: np.add(z, 0.4 * np.sin(z)) * 0.7, lambda z: 0.7 + 0.28 * np.cos(z))

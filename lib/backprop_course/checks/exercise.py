@@ -15,7 +15,8 @@ from . import lessons
 from .lessons import Lesson
 from .mistakes import BUILT_IN, Mistake
 from .report import INTERFACE, Finding, Report, Verdict, named, quoted
-from .running.student import Call, Refusal, Student, isolated
+from .running.isolation import isolated
+from .running.student import Call, Refusal, Student
 
 FINITE_DIFFERENCES = named(INTERFACE, "finite_differences", "Your function seems to use finite differences.")
 RETURNS_NOTHING = named(INTERFACE, "returns_nothing", "Your function returns None.")

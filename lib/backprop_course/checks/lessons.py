@@ -31,7 +31,12 @@ BIAS_GRADIENT = Lesson(5, "The bias gradient")
 WHOLE_ALGORITHM = Lesson(5, "The whole algorithm")
 TRAINING_LOOP = Lesson(6, "The training loop")
 UPDATE_ORDER = Lesson(6, "The update-order trap")
+FINITE_DIFFERENCES = Lesson(7, "Finite differences")
 WHAT_BACKPROP_SAVES = Lesson(7, "What backprop saves")
+NEW_ACTIVATION = Lesson(10, "A new activation")
+NEW_LOSS = Lesson(10, "A new loss")
+OVERFLOW = Lesson(10, "Overflow")
+NEW_ARCHITECTURE = Lesson(10, "A new architecture")
 
 # Where each step of a network is taught, and each step of the single neuron.
 NETWORK = {

@@ -8,10 +8,8 @@ import numpy as np
 from ...activations import logistic
 from ...arguments import Array
 from ..declare import Backprop, Derivative, Gradient, Slip, Value, draw, numerical_gradient
-from ..lessons import LAYER_BEFORE
-
-Sigma = Callable[[Any], Any]
-NEW_ACTIVATION, NEW_LOSS, NEW_ARCHITECTURE = (10, "A new activation"), (10, "A new loss"), (10, "A new architecture")
+from ..draw import Sigma
+from ..lessons import LAYER_BEFORE, NEW_ACTIVATION, NEW_ARCHITECTURE, NEW_LOSS, OVERFLOW
 
 
 def snake_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -166,7 +164,7 @@ EXERCISES = [
         "softmax",
         cases=softmax_cases,
         truth=lambda z: np.exp(log_softmax(z)),
-        lesson=(10, "Overflow"),
+        lesson=OVERFLOW,
     ),
     Backprop(
         "softmax_backprop",

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...activations import ACTIVATIONS
 from ..declare import Finding, Judged, numerical_gradient
+from ..lessons import FINITE_DIFFERENCES
 from ..numerical import flat, leaves, mapped, norm, numbers
 from ..report import listed
 from . import suspects
@@ -129,6 +130,6 @@ SUSPECTS = {
 }
 
 EXERCISES = [
-    Judged(f"expose_{name}", judge=suspect.judge, steps=("case",), lesson=(7, "Finite differences"))
+    Judged(f"expose_{name}", judge=suspect.judge, steps=("case",), lesson=FINITE_DIFFERENCES)
     for name, suspect in SUSPECTS.items()
 ]

@@ -1,35 +1,17 @@
 """Problem set 2: four networks for which the lessons' backprop is wrong."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ...arguments import Array
-from ..declare import Backprop, Finding, Judged, Slip, Student, close, draw, numerical_gradient
-from ..exercise import by_name
+from ..declare import Backprop, Finding, Judged, Slip, Student, draw, numerical_gradient
 from ..lessons import LAYER_BEFORE
 from ..numerical import flat
-from ..report import Verdict
-from ..running.student import Call
 
 
-class HiddenSlips(Backprop):
-    """Names a mistake in a hidden δ by the gradients that a slip `gives`. A slip's `loss` reaches only δ^(L)."""
-
-    def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
-        verdict = super().assess(student, calls)
-        if [(finding.step, finding.mistake) for finding in verdict.findings] == [("hidden_delta", None)]:
-            for slip in self.slips:
-                if slip.gives and all(close(flat(c.result), flat(by_name(slip.gives, c.case))) for c in calls):
-                    return replace(verdict, findings=[replace(verdict.findings[0], mistake=slip.name)])
-        return verdict
-
-
-def charged_to_z(
-    weights: list[Array], biases: list[Array], x: Array, y: Array, sigma: Callable[[Array], Array], lam: float
-) -> Any:
+def charged_to_z(weights: list[Array], biases: list[Array], x: Array, y: Array, sigma: draw.Sigma, lam: float) -> Any:
     """The gradients if, in the penalty, each hidden a followed its z one for one."""
 
     def forward_zs(weights: list[Array], biases: list[Array]) -> list[Array]:
@@ -102,7 +84,7 @@ EXERCISES = [
         frozen=lambda frozen: [l for l, is_frozen in enumerate(frozen, start=1) if is_frozen],
     ),
     Judged("frozen_savings", judge=judge_savings, steps=("savings",), lesson=LAYER_BEFORE),
-    HiddenSlips(
+    Backprop(
         "quiet_backprop",
         activity=lambda a, lam: lam * np.sum(a**2),
         extras=lambda rng, L: {"lam": rng.uniform(0.6, 0.9)},

@@ -7,9 +7,10 @@ import numpy as np
 
 from ...arguments import Array
 from ..declare import Derivative, Finding, Gradient, Judged, NeuronGradients, Slip, draw, numerical_gradient
+from ..draw import Sigma
+from ..lessons import NEURON_WEIGHTS, SLOPE_AT_Z, THREE_FACTORS, UPDATE_RULE
 from ..numerical import vector
 
-Sigma = Callable[[Any], Any]
 NEURONS = ((3, "logistic"), (1, "tanh"), (4, "wavy"), (2, "linear"))
 
 
@@ -29,7 +30,7 @@ def in_range(name: str, key: str, low: float, high: float) -> Judged:
         if value is None or value.shape != (1,) or not low <= value[0] <= high:
             yield Finding("value", f"`{key}` does not do what the task asks of it.")
 
-    return Judged(name, judge=judge, steps=("value",), lesson=(1, "The update rule"))
+    return Judged(name, judge=judge, steps=("value",), lesson=UPDATE_RULE)
 
 
 def radial_cases(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -73,7 +74,7 @@ EXERCISES = [
     Derivative(
         "softsign_prime",
         of=lambda z: z / (1 + np.abs(z)),
-        lesson=(2, "The slope is taken at z"),
+        lesson=SLOPE_AT_Z,
         slips=[
             Slip(
                 "negative_side_falls",
@@ -83,13 +84,13 @@ EXERCISES = [
             )
         ],
     ),
-    NeuronGradients("cauchy_gradients", loss=lambda a, y: np.log1p((a - y) ** 2), lesson=(3, "Three factors")),
+    NeuronGradients("cauchy_gradients", loss=lambda a, y: np.log1p((a - y) ** 2), lesson=THREE_FACTORS),
     Gradient(
         "radial_gradients",
         cases=radial_cases,
         loss=radial_loss,
         wrt={"w": "weight_gradient", "b": "bias_gradient"},
-        lesson=(3, "The gradient for the weights"),
+        lesson=NEURON_WEIGHTS,
         slips=[
             *other_z(
                 "radial_as_linear",
@@ -121,7 +122,7 @@ EXERCISES = [
             "g": "gradient_for_g_and_c",
             "c": "gradient_for_g_and_c",
         },
-        lesson=(3, "Three factors"),
+        lesson=THREE_FACTORS,
         slips=[
             Slip(
                 "gain_left_out",

@@ -11,12 +11,12 @@ import numpy as np
 
 from ...arguments import Array
 from .. import draw, lessons
-from ..exercise import by_name, parameters
+from ..exercise import Slip, by_name, parameters
 from ..lessons import Lesson
 from ..locating import backward, gradients
 from ..locating.attempt import Attempt, among
 from ..locating.problem import Loss, Problem, problem_of
-from ..numerical import numerical_gradient
+from ..numerical import close, flat, numerical_gradient
 from ..report import Finding, Verdict, named
 from ..running.student import Call, Case, Student
 from .by_cases import ByCases
@@ -145,9 +145,19 @@ class Backprop(ByCases):
 
     def assess(self, student: Student, calls: Sequence[Call]) -> Verdict:
         verdict = gradients.judge(student, calls, [self.problem(call.case) for call in calls])
+        if len(verdict.findings) == 1 and verdict.findings[0].mistake is None and (slip := self._slip_given(calls)):
+            verdict = replace(verdict, findings=[replace(verdict.findings[0], mistake=slip.name)])
         if self.activations == "hidden":
             verdict = replace(verdict, findings=[self._about_output(f, calls[0]) for f in verdict.findings])
         return replace(verdict, unsure=verdict.unsure | {"frozen"}) if verdict.void else verdict
+
+    def _slip_given(self, calls: Sequence[Call]) -> Slip | None:
+        """The slip that `gives` the student's gradients in every case. One with a `loss` is found as a wrong δ^(L)."""
+
+        def explains(gives: Callable[..., Any], call: Call) -> bool:
+            return close(flat(call.result), flat(by_name(gives, {**call.case, "right": self.expected(call.case)})))
+
+        return next((s for s in self.slips if s.gives and all(explains(s.gives, call) for call in calls)), None)
 
     def _about_output(self, finding: Finding, call: Call) -> Finding:
         """With no σ at the output, nothing shows the student's ŷ, so a mistake in it turns up in δ^(L)."""

@@ -12,7 +12,7 @@ from .. import draw, lessons
 from ..cases import crashed, with_crash
 from ..lessons import Lesson
 from ..locating import crashes, layout
-from ..locating.layout import ByLayer
+from ..locating.layout import Arrays
 from ..locating.problem import Pass, Problem, problem_of
 from ..naming import equations
 from ..naming.blame import Evidence, Fault, blame
@@ -89,7 +89,7 @@ def _sloped(call: Call) -> Problem:
     return problem_of({**call.case, "sigma_prime": np.ones_like})
 
 
-def _walk(problem: Problem, zs: ByLayer, activations: ByLayer) -> Iterator[tuple[str, Observation]]:
+def _walk(problem: Problem, zs: Arrays, activations: Arrays) -> Iterator[tuple[str, Observation]]:
     """Each z from the student's own a before it and each a from their own z, until a shape goes wrong."""
     own = Pass({}, {0: problem.x})
     for l, bias in problem.b.items():

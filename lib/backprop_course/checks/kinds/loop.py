@@ -156,7 +156,7 @@ class Loop(Exercise):
         return rule
 
 
-def _state(W: layout.ByLayer, b: layout.ByLayer) -> State:
+def _state(W: layout.Arrays, b: layout.Arrays) -> State:
     weights, biases = ([array for array in part.values() if array is not None] for part in (W, b))
     return State(weights, biases)
 

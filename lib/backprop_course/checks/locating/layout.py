@@ -17,7 +17,7 @@ from ..report import INTERFACE, Finding, named
 from .problem import Problem
 
 Shapes = tuple[list[tuple[int, ...]], list[tuple[int, ...]]]
-ByLayer = dict[int, Array | None]
+Arrays = dict[int, Array | None]  # by layer number; None for one that cannot be read
 
 
 class Layout(NamedTuple):
@@ -37,7 +37,7 @@ class Read(NamedTuple):
     `third` is the place in a result of three parts that the two lists leave.
     """
 
-    lists: list[tuple[ByLayer, ByLayer] | None]
+    lists: list[tuple[Arrays, Arrays] | None]
     findings: list[Finding]
     third: int = 2
 
@@ -163,7 +163,7 @@ def _fit(results: Sequence[Any], shapes: Sequence[Shapes], layout: Layout) -> li
     return [fit / sum(len(both[i]) for both in shapes) for i, fit in enumerate(fitting)]
 
 
-def _by_layer(items: list[Any], shapes: list[tuple[int, ...]], layout: Layout) -> ByLayer:
+def _by_layer(items: list[Any], shapes: list[tuple[int, ...]], layout: Layout) -> Arrays:
     pairs = enumerate(zip(_aligned(items, len(shapes), layout), shapes), start=1)
     return {l: vector(item) if len(shape) == 1 else numbers(item) for l, (item, shape) in pairs}
 

@@ -22,7 +22,7 @@ from .attempt import Attempt
 from .problem import Pass, Problem
 
 Reader = Callable[[Attempt, Pass, int], Array | None]
-Gaps = Collection[tuple[Attempt, int]]
+Unreadable = Collection[tuple[Attempt, int]]  # the layers of a `layers.Gaps`
 
 
 class Reading(NamedTuple):
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
 
 
 def most_economical(
-    attempts: Sequence[Attempt], passes: Sequence[Pass], gaps: Gaps, pairs: bool
+    attempts: Sequence[Attempt], passes: Sequence[Pass], gaps: Unreadable, pairs: bool
 ) -> tuple[Reading, list[Fault]]:
     """The reading with the fewest wrong equations, unless another's are all recognised as no more mistakes."""
     readings = [_read(attempts, passes, _from_bias, gaps)]
@@ -81,7 +81,7 @@ def _from_weights(attempt: Attempt, own: Pass, l: int) -> Array | None:
     return np.asarray((grad - problem.penalty_W[l] if problem.penalty_W else grad) @ a / (a @ a))
 
 
-def _read(attempts: Sequence[Attempt], passes: Sequence[Pass], reader: Reader, gaps: Gaps) -> Reading:
+def _read(attempts: Sequence[Attempt], passes: Sequence[Pass], reader: Reader, gaps: Unreadable) -> Reading:
     seen: dict[str, list[Observation]] = {step: [] for step in Reading._fields}
     for attempt, own in zip(attempts, passes):
         unreadable = attempt.problem.frozen | {l for other, l in gaps if other is attempt}

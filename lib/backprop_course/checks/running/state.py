@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..numerical import close, factor, flat, same
-from .student import Call, Student, emptied
+from .isolation import emptied
+from .student import Call, Student
 
 
 def memory(function: Callable[..., Any]) -> list[Any]:

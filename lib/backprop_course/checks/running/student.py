@@ -5,13 +5,10 @@ from __future__ import annotations
 import copy
 import dis
 import inspect
-import io
 import random
-import sys
-import warnings
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, ValuesView
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Collection, Iterator, Mapping, ValuesView
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -23,13 +20,13 @@ import numpy as np
 from ..numerical import leaves, mapped
 from ..report import INTERFACE, Finding, named, quoted
 from .crash import Crash
+from .isolation import Printed, emptied, undrawn
 from .operations import Operation, Watched
 from .tracing import Endless, Tracer, Trusted
 
 Case: TypeAlias = Mapping[str, Any]  # an answer's arguments by name, in the order in which it takes them
 
 _MOST_LINES = 150_000  # ten times what a training loop written in plain Python needs on the largest case
-_MOST_PRINTED = 1500
 
 
 class Refusal(Exception):
@@ -52,64 +49,6 @@ class Call:
     returned_inside: Mapping[CodeType, list[Any]]
 
 
-class _Printed(io.StringIO):
-    def write(self, text: str) -> int:
-        if self.tell() <= _MOST_PRINTED:
-            super().write(text[: _MOST_PRINTED + 1])
-        return len(text)
-
-    def shortened(self) -> str:
-        text = self.getvalue()
-        return text.rstrip() if len(text) <= _MOST_PRINTED else text[:_MOST_PRINTED] + " …"
-
-
-@contextmanager
-def isolated() -> Iterator[None]:
-    """Silence warnings, and put the global random states back afterwards."""
-    numpy_state, python_state = np.random.get_state(), random.getstate()
-    try:
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        np.random.set_state(numpy_state)
-        random.setstate(python_state)
-
-
-@contextmanager
-def _undrawn() -> Iterator[None]:
-    """Show none of an answer's plots. It is called dozens of times, and drawing them is slow."""
-    pyplot: Any = sys.modules.get("matplotlib.pyplot")
-    if pyplot is None:
-        yield
-        return
-    shown, figures = (pyplot.show, pyplot.pause), set(pyplot.get_fignums())
-    pyplot.show = pyplot.pause = lambda *_, **__: None
-    try:
-        yield
-    finally:
-        pyplot.show, pyplot.pause = shown
-        for number in set(pyplot.get_fignums()) - figures:
-            pyplot.close(number)
-
-
-@contextmanager
-def emptied(stores: Sequence[Any]) -> Iterator[None]:
-    """Empty these lists, dicts and sets and zero these arrays, and put their contents back afterwards."""
-    kept = [(store, store.copy()) for store in stores if not isinstance(store, np.ndarray) or store.flags.writeable]
-    for store, _ in kept:
-        store.fill(0) if isinstance(store, np.ndarray) else store.clear()
-    try:
-        yield
-    finally:
-        for store, contents in reversed(kept):
-            if isinstance(store, (list, np.ndarray)):
-                store[... if isinstance(store, np.ndarray) else slice(None)] = contents  # type: ignore[index]
-            else:
-                store.clear()
-                store.update(contents)
-
-
 class Student:
     """An answer. `student(*args)` gives its result, and ends the diagnosis if it crashes."""
 
@@ -129,11 +68,11 @@ class Student:
         """Call the answer. Given a log, its arrays are Watched."""
         seen: dict[str, list[Any]] = defaultdict(list)
         lent = {name: mapped(partial(_lend, seen[name], log), value) for name, value in case.items()}
-        tracer, printed = Tracer(_MOST_LINES, self.may_call), _Printed()
+        tracer, printed = Tracer(_MOST_LINES, self.may_call), Printed()
         result, crash = None, None
         self._seed_global_states()
         try:
-            with redirect_stdout(printed), redirect_stderr(printed), _undrawn(), emptied(self.forgets):
+            with redirect_stdout(printed), redirect_stderr(printed), undrawn(), emptied(self.forgets):
                 result = tracer.run(lambda: _settled(self.function(*lent.values())))
         except (Exception, SystemExit, Endless) as error:
             crash = Crash.of(error)
