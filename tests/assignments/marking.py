@@ -19,7 +19,13 @@ STUB = "raise NotImplementedError()"
 
 @cache
 def master(ps):
-    return nbformat.read(ROOT / "solutions" / ps / f"{ps}.ipynb", as_version=4)
+    notebook = nbformat.read(ROOT / "solutions" / ps / f"{ps}.ipynb", as_version=4)
+    for number, cell in enumerate(notebook.cells, start=1):
+        assert "nbgrader" in cell.metadata, (
+            f"Give cell {number} of {ps} a type in Create Assignment, such as Read-only."
+        )
+        cell.id = cell.metadata.nbgrader.grade_id  # JupyterLab gives a new cell a random id of its own
+    return notebook
 
 
 def exercise_of(cell):

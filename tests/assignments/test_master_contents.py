@@ -63,7 +63,6 @@ def test_each_task_states_its_points_and_they_make_100(ps):
 def test_only_answers_are_unlocked_and_written_ones_have_a_rubric(ps):
     for cell in master(ps).cells:
         marks = cell.metadata.nbgrader
-        assert marks.grade_id == cell.id
         assert marks.locked != marks.solution
         if marks.grade and marks.solution:
             rubric = re.search("BEGIN MARK SCHEME(.*)END MARK SCHEME.*END SOLUTION", cell.source, re.DOTALL)[1]
@@ -160,6 +159,14 @@ def test_every_tau_that_a_students_curves_could_support_is_accepted_and_few_othe
         low, high = map(float, bounds.groups())
         assert low <= taus[supported].min() < 3 * low
         assert high / 5 < taus[supported].max() <= high
+
+
+def test_an_exploding_run_is_shown_as_one_before_the_student_has_a_loop(capsys):
+    plt.switch_backend("agg")
+    variables("ps1_neuron", blank("ps1_neuron"))["draw_curves"]([0.003, 0.1])
+    assert all(line.get_ydata()[-1] == 1e6 for line in plt.gca().lines)
+    plt.close("all")
+    assert capsys.readouterr().out.count("to more than a million") == 2
 
 
 def test_the_suspects_are_printed_as_they_are():

@@ -63,6 +63,13 @@ def test_an_answer_that_goes_astray_gets_a_report(body, words):
     assert "value" not in report.earned
 
 
+def test_a_name_from_elsewhere_in_the_notebook_is_pointed_out():
+    leftover = notebook("z0 = 0.3\ndef hidden_delta(W, delta, z, slope):\n    return W.T @ delta * slope(z + z0**2)")
+    assert "It reads `z0` from the notebook" in str(diagnose("hidden_delta", leftover["hidden_delta"]))
+    unimported = notebook("def tanh(z):\n    return numpy.tanh(z)")
+    assert "run the cell that defines or imports it" in str(diagnose("tanh", unimported["tanh"]))
+
+
 def test_other_parameters_are_pointed_out():
     report = diagnose("weight_gradient", lambda delta: delta)
     assert "called with `delta` and `a_before`" in str(report)

@@ -1,5 +1,8 @@
 """`backprop build`, and the same guards under nbgrader's own commands."""
 
+import re
+from contextlib import nullcontext
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -115,6 +118,33 @@ def test_a_leaking_master_is_refused_and_no_file_changes(toy, index, old, new, m
     assert not toy.release("another").exists()
 
 
+@pytest.mark.parametrize(
+    ("given", "test", "refused"),
+    [
+        ("def half(v):\n    return v / 2", "assert half(4) == 2", True),
+        ("half = 2", "assert half == 2", True),
+        ("def half(v):\n    return norm(v) / 2", "from x import check\ncheck('half', half)", True),
+        ("def half(v):\n    return norm(v) / 2", "assert half([3, 4]) == 2.5", False),
+        ("import math\nv = [3, 4]", "assert math.isclose(norm(v), 5)", False),
+    ],
+)
+def test_an_answer_in_a_cell_that_is_not_marked_as_one_is_refused(toy, given, test, refused):
+    master = toy_master()
+    master.cells += [new_code_cell(given), labelled(new_code_cell(test), "half-test", grade=True, points=1)]
+    save(toy, master)
+    with pytest.raises(CourseError, match="tests half, which cell 5 gives away") if refused else nullcontext():
+        assert build(toy) == 0
+
+
+def test_points_that_the_text_misstates_are_noted(toy, capsys):
+    master = toy_master()
+    master.cells[0].source += "\n\n**4 points · a minute**"
+    master.cells.insert(1, labelled(new_markdown_cell("### 1. A norm (3 points)"), "norm-task", locked=True))
+    save(toy, master)
+    assert build(toy) == 0
+    assert re.findall("Note: (.*)", capsys.readouterr().out) == ["`norm-task` says 3 points, but the cells give 2."]
+
+
 def test_a_file_beside_a_master_is_refused(toy):
     (toy.master("toy").parent / "answers.txt").touch()
     with pytest.raises(CourseError, match=r"answers\.txt lies beside the master"):
@@ -152,4 +182,5 @@ def test_outside_a_course_the_command_says_so(tmp_path):
     result = backprop("build", cwd=tmp_path)
     assert result.returncode == 1
     assert "has no nbgrader_config.py" in result.stdout
+    assert "clone" in result.stdout
     assert "Traceback" not in result.stdout

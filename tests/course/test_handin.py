@@ -53,15 +53,45 @@ def test_a_mistake_and_damaged_cells_are_reported_and_the_file_is_left_alone(cou
     assert state(result, "bias_gradient") == "FAILED 0 / 2"
     assert state(result, "forward") == "passed 6 / 6"
     for said in ("sign", "`forward-test`", "`bias_gradient-test`", "The added cell that starts 'import os"):
-        assert said in result.stdout
+        assert said in " ".join(result.stdout.split())
     assert "The only cause may be that it calls your bias_gradient." in result.stdout
+    assert re.search(r"Up to \d+ more are yours", result.stdout)
     assert re.search(r"shapes +FAILED.*\n +`shapes` raised SyntaxError", result.stdout)
     assert path.read_bytes() == before
 
 
+def test_what_will_not_reach_the_grader_does_not_pass_here(course, path):
+    notebook = solve(path, course / "solutions" / PS2)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["bias_gradient"].source += "\nimport not_installed"
+    cells["weight_gradient"].source = "def weight_gradient(d, a):\n    import pytest\n    return np.outer(d, a)"
+    cells["paths_explained"].source = "![my working](IMG_1.jpg)"
+    nbformat.write(notebook, path)
+    result = backprop("check", path, cwd=course)
+    assert state(result, "weight_gradient") == "FAILED 0 / 3"
+    assert state(result, "bias_gradient") == "passed 2 / 2"
+    for said in ("grading has no `pytest`", "grading has no `not_installed`", "IMG_1.jpg is only linked to"):
+        assert said in " ".join(result.stdout.split())
+
+
+def test_a_notebook_of_another_release_is_not_called_damaged(course, path):
+    notebook = solve(path, course / "solutions" / PS2)
+    notebook.metadata.backprop_course.release = "an earlier one"
+    notebook.cells[0].source += " Reworded."
+    nbformat.write(notebook, path)
+    result = backprop("check", path, cwd=course)
+    assert result.returncode == 0
+    assert "another release" in result.stdout
+    assert "put back" not in result.stdout
+
+
 def test_other_files_get_a_message(course, path):
     path.write_bytes(path.read_bytes()[:999])
-    for name, message in [(path, "cut off"), ("notebooks/01_sgd.ipynb", "none of this"), ("no.ipynb", "can't be read")]:
+    for name, message in [
+        (path, "cut off"),
+        ("notebooks/01_sgd.ipynb", "none of this"),
+        ("no.ipynb", "no file no.ipynb in"),
+    ]:
         result = backprop("check", name, cwd=course)
         assert result.returncode == 1
         assert message in result.stdout

@@ -13,6 +13,7 @@ from tests.support.course import ROOT, backprop, copy_checkout, run, solve
 from tests.support.lab import JupyterLab
 
 PS1 = "ps1_neuron/ps1_neuron.ipynb"
+NOTIFICATIONS = "@jupyterlab/apputils-extension:notification"
 FIRST_LESSON = ".jp-NotebookPanel h1"
 
 
@@ -50,6 +51,8 @@ def test_the_bundle_unpacked_in_an_empty_folder_starts_and_runs(tmp_path, chromi
         lab.page.goto(f"{lab.url}?token={lab.token}")
         assert "Start here" in lab.page.inner_text(FIRST_LESSON)
         assert "backprop_course.course.server | extension was successfully loaded" in lab.log.read_text("utf-8")
+        settings = lab.page.request.get(f"{lab.url}lab/api/settings/{NOTIFICATIONS}?token={lab.token}").json()
+        assert settings["schema"]["properties"]["fetchNews"]["default"] == "false"  # or a pop-up would ask
         lab.open("notebooks/03_single_neuron.ipynb")
         lab.run_all()
         lab.page.wait_for_selector(".bp-neuron_training img.bp-picture")

@@ -1,5 +1,6 @@
 """A term's life: marks by hand, corrected tests, resubmissions, due dates, interrupts and kills."""
 
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,8 @@ from backprop_course.course.folder import CourseError
 from backprop_course.course.grade import grade
 from backprop_course.course.grading.gradebook import open_gradebook
 from backprop_course.course.grading.results import Status
-from tests.grading.classroom import PS, WRONG_DOUBLE, master, ours
+from tests.grading.classroom import PS, WRONG_DOUBLE, Classroom, master, ours
+from tests.support.course import ROOT, run
 
 
 def stored(room, student):
@@ -34,6 +36,7 @@ def test_a_corrected_master_regrades_and_keeps_manual_marks(room, capsys):
     corrected = master()
     cells = {cell.id: cell for cell in corrected.cells}
     cells["double-test"].source = "assert double(1) == 3"
+    cells["double"].source = cells["double"].source.replace("2 * v", "3 * v")
     corrected.cells.remove(cells["squash-test"])
     corrected.cells.append(ours("double-more", "assert double(0) == 0", points=1))
     room.set_master(corrected)
@@ -52,6 +55,40 @@ def test_a_corrected_master_regrades_and_keeps_manual_marks(room, capsys):
         room.grade()
     assert stored(room, "ada") == 7.5
     assert room.grade(force=True)["ada"].total == 6
+
+
+def test_a_test_that_the_model_answer_fails_takes_nobodys_marks(tmp_path):
+    room = Classroom(tmp_path)  # nbgrader's own commands can't have brackets in the path
+    room.hand_in("ada", room.solved())
+    mistyped = master()
+    test = next(cell for cell in mistyped.cells if cell.id == "backprop-test")
+    test.source = test.source.replace('"backprop", backprop, seed', '"backprob", backprop, seed')
+    room.set_master(mistyped)
+    with pytest.raises(CourseError, match="backprop-test: ValueError: exercise must be one of"):
+        room.grade()
+    assert "fail its own tests" in run("nbgrader", "autograde", PS, cwd=room.root).stdout
+    assert room.results()["ada"].status is Status.NOT_GRADED_YET
+
+
+def test_a_library_other_than_the_courses_own_does_not_grade(room):
+    room.hand_in("ada", room.solved())
+    shutil.copytree(ROOT / "lib", room.root / "lib")
+    assert room.grade()["ada"].score_so_far == 10
+    (room.root / "lib/backprop_course/checks/exercises/mine.py").touch()
+    with pytest.raises(CourseError, match="differs from the library that students get"):
+        room.grade()
+
+
+def test_an_exercise_that_a_student_was_never_given_waits_for_a_mark(room):
+    old = room.solved().delete("double-task", "double", "double-test").set("why", "")
+    old.notebook["metadata"]["backprop_course"] = {"release": "an earlier one"}
+    room.hand_in("ada", old)
+    room.hand_in("bo", room.solved().delete("double-task", "double", "double-test").set("why", ""))
+    ada, bo = room.grade().values()
+    assert (ada.total, ada.unmarked, bo.total) == (None, ("double-test",), 8)
+    assert "`double` was not in that release" in ada.flags[0]
+    room.mark("ada", "double-test", 2)
+    assert room.grade(force=True)["ada"].total == 10
 
 
 def test_a_resubmission_replaces_the_score_and_reopens_only_what_changed(room):

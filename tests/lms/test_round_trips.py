@@ -59,6 +59,7 @@ def test_canvas(school, tmp_path, capsys):
     ]
     assert columns(out / "canvas-gradebook.csv", "ID", "quiz (5521)") == [("", "100"), ("4417", "95"), ("4420", "0")]
     printed = capsys.readouterr().out
+    assert '"Not final" for 1.' in printed
     for line in ("formgrader: núñezoharazoë-4418", "Could not be graded: leesam-4419", "Not handed in: Quinn, Eve"):
         assert line in printed
 

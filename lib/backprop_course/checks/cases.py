@@ -44,6 +44,8 @@ def crashed(step: str, call: Call, mistake: str | None = None, layer: int | None
     if call.crash and "unsupported operand" in call.crash.text and "'function'" in call.crash.text:
         mistake = "function_not_called"
     finding = named(step, mistake, f"Your function stops with an error on {describe(call.case)}.", layer)
+    if call.crash and call.crash.kind is NameError:
+        finding = finding.adding("If the name is spelled rightly, run the cell that defines or imports it.")
     return replace(finding, excerpt=call.crash.excerpt if call.crash else "")
 
 

@@ -1,19 +1,19 @@
 """`backprop bundle`: the one zip that students are given."""
 
 import io
+import time
 import zipfile
 from pathlib import Path
 
 from . import material
 from .files import write_together
 from .folder import Course, CourseError
-from .originals import handouts
+from .originals import LIBRARY, handouts
 
 TOP = "backprop-course"
 # What goes in is listed, never what stays out, so that nothing new in the course folder can slip in.
 SET_UP = ("start.py", "requirements.txt", "pyproject.toml", "hatch_build.py", "LICENSE")
 STUDENTS_README = "docs/students.md"
-LIBRARY = "lib/backprop_course"
 
 
 def contents(course: Course) -> dict[str, bytes]:
@@ -38,7 +38,7 @@ def bundle(course: Course, out: Path) -> int:
     files, packed = contents(course), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            entry = zipfile.ZipInfo(f"{TOP}/{name}")
+            entry = zipfile.ZipInfo(f"{TOP}/{name}", time.localtime()[:6])
             entry.external_attr = 0o100644 << 16  # an ordinary file that the student may edit
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     write_together({out: packed.getvalue()})

@@ -105,6 +105,8 @@ class _Export:
             write_csv(folder / GRADES, self._table(zips))
         self.picture.write(folder)
         lms = next((sender.lms for sender in self.senders.values() if sender.lms != "plain"), None)
+        if unfinished := len(self.remarks.get(_NO_MARK[grades_table.AWAITING_MARKS], ())):
+            self.closing.append(f'Feedback says "Not final" for {unfinished}. Finish marking before you upload it.')
         if self.gradebook:
             self._fill(self.gradebook, folder / f"{self.gradebook.lms}-gradebook.csv")
         elif lms:

@@ -23,7 +23,10 @@ class Course:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         if not (self.root / CONFIG_FILE).is_file():
-            raise CourseError(f"{self.root} has no {CONFIG_FILE}. Run this command in the course's own folder.")
+            raise CourseError(
+                f"{self.root} has no {CONFIG_FILE}. This command is for instructors, in the top folder of a clone of "
+                "the course's repository. The students' zip and `backprop lab FOLDER` have no solutions to work from."
+            )
 
     @classmethod
     def of(cls, converter: Any) -> Course:

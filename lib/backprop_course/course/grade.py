@@ -53,12 +53,15 @@ def grade(
             print(printable(note))
         everyone = [Places(course, assignment, student) for student in _chosen(course, assignment, students)]
         gradebook = stack.enter_context(open_gradebook(course))
+        grader = Grader(course, master, gradebook)
         register(gradebook, master, discard=force)
         waiting = [each for each in everyone if force or why_stale(gradebook, master, each, read_record(each.record))]
         if trusted and waiting:
             print("Submitted code is running unconfined, with all of your own rights.")
         try:
-            _grade_all(Grader(course, master, gradebook), waiting, launcher, jobs or _processors())
+            if waiting:
+                grader.rehearse(launcher)
+            _grade_all(grader, waiting, launcher, jobs or _processors())
         except KeyboardInterrupt:
             print("Interrupted. What was finished is saved; the same command does the rest.")
             return INTERRUPTED

@@ -1,5 +1,7 @@
 """`backprop check`: a student's last look before handing in. It repairs and runs the notebook as grading will."""
 
+import re
+import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,14 +15,35 @@ from .folder import CONFIG_FILE, CourseError
 from .grading.execution import Run, execute
 from .grading.kernels.launch import Unconfined
 from .grading.kernels.limits import Limits
+from .grading.kernels.protocol import Request
 from .grading.matching import Match, match_cells
-from .grading.planning import Plan, Planner
+from .grading.planning import Plan, Planner, Step
 from .grading.record import Verdict
 from .grading.submitted import Submitted, Ungradable, read_submitted
 from .grading.verdicts import verdicts_of
 from .originals import blank_assignments, home
-from .sources import statements, used
+from .sources import imported, statements, used
 from .stamp import release_of
+
+COURSE_PACKAGES = {
+    "backprop_course",
+    "numpy",
+    "matplotlib",
+    "mpl_toolkits",
+    "pylab",
+    "PIL",
+    "IPython",
+    "ipywidgets",
+    "tqdm",
+}
+HIDDEN_PACKAGE = re.compile(
+    r"import of (\w+) halted; None in sys.modules|No module named '(\w+)[^']*'(?:; .* package)?"
+)
+OTHER_RELEASE = (
+    "It began as another release of the assignment than the one installed here, whose exercises and tests were used. "
+    "Work in the folder from your instructor's latest zip, and copy your answers into its notebook."
+)
+LINKED_PICTURE = re.compile(r"!\[[^]]*\]\((?!attachment:|data:|https?:)([^)]{1,200})\)")
 
 
 @dataclass(frozen=True)
@@ -34,30 +57,52 @@ class Line:
     later: float = 0.0  # points that only the instructor's side can give: values worked by hand, and written answers
     failing: bool = False  # a visible test fails
     why: tuple[str, ...] = ()
+    knock_on: bool = False  # it fails, and calls an earlier answer that fails
 
 
 def check_notebook(path: Path) -> int:
+    if not path.is_file():
+        raise CourseError(f"There is no file {path} in {Path.cwd()}. Give the path to your notebook from there.")
     try:
         submitted = read_submitted(path)
         name, release, match = _identify(path, submitted)
         plan = Planner(release.cells, release.cells).plan(match)
         print(f"Running {path.name} as {name}, from a fresh kernel ...\n", flush=True)
         with Unconfined() as launcher:
-            run = execute(plan, launcher, Limits())
+            run = execute(_without_own_packages(plan), launcher, Limits())
     except Ungradable as reason:
         raise CourseError(f"This could not be graded: {reason}.") from reason
 
     troubles = list(_troubles(plan, run))
     lines = _explained(list(_lines(release, match, verdicts_of(plan, run))), match, troubles)
     _print_table(lines)
-    notes = [repair.text for repair in match.repairs] + [text for _, text in troubles]
-    if submitted.release not in (None, release_of(release)):
-        notes.append("Your notebook began as another release of the assignment. It was checked with this one's tests.")
+    same_release = submitted.release in (None, release_of(release))
+    notes = [repair.text for repair in match.repairs] if same_release else [OTHER_RELEASE]
+    notes += [*(text for _, text in troubles), *_linked_pictures(match)]
     if notes:
-        print("\nAbout the notebook (grading does the same; your file has not been changed):")
-        print(*(f"  - {note}" for note in dict.fromkeys(notes)), sep="\n")
+        print("\nAbout the notebook (your file has not been changed):")
+        for note in dict.fromkeys(notes):
+            print(textwrap.fill(note, 100, initial_indent="  - ", subsequent_indent=" " * 4))
     _print_summary(lines)
     return int(any(line.failing for line in lines))
+
+
+def _without_own_packages(plan: Plan) -> Plan:
+    """Packages that the student has installed for themselves are not there in grading, so they can't be had here."""
+    wanted = {package for step in plan.steps if step.students for package in imported(step.request.source).values()}
+    own = sorted(wanted - sys.stdlib_module_names - COURSE_PACKAGES)
+    hide = Request(f"[__import__('sys').modules.setdefault(name, None) for name in {own}];", "<hiding packages>")
+    return replace(plan, steps=(Step(-1, None, hide), *plan.steps))
+
+
+def _plainly(message: str) -> str:
+    return HIDDEN_PACKAGE.sub(r"grading has no `\1\2`, only the course's own packages", message)
+
+
+def _linked_pictures(match: Match) -> Iterator[str]:
+    for piece in match.pieces:
+        for file in LINKED_PICTURE.findall(piece.source or "") if piece.kind == "markdown" else ():
+            yield f"{file} is only linked to, so the marker won't see it. Paste the picture into the cell instead."
 
 
 def _identify(path: Path, submitted: Submitted) -> tuple[str, NotebookNode, Match]:
@@ -90,7 +135,9 @@ def _line(exercise: str, cells: list[Cell], attempted: bool, verdicts: dict[str,
     later = worth - sum(map(points_of, visible))
     if failed:
         said = [text for verdict in failed for text in (verdict.error, *(each.message for each in verdict.findings))]
-        return Line(exercise, "FAILED", worth, earned, later, True, tuple(dict.fromkeys(filter(None, said))))
+        return Line(
+            exercise, "FAILED", worth, earned, later, True, tuple(dict.fromkeys(map(_plainly, filter(None, said))))
+        )
     state = "answered" if not visible else "form is right" if later == worth else "passed"
     return Line(exercise, state, worth, earned, later)
 
@@ -104,7 +151,7 @@ def _explained(lines: list[Line], match: Match, troubles: list[tuple[str | None,
             earlier = ", ".join(other.exercise for other in explained if other.failing and other.exercise in calls)
             own = tuple(text for name, text in troubles if name == line.exercise)
             knock_on = f"The only cause may be that it calls your {earlier}. Marking uses right earlier functions."
-            line = replace(line, why=own + line.why + (knock_on,) * bool(earlier))
+            line = replace(line, why=own + line.why + (knock_on,) * bool(earlier), knock_on=bool(earlier))
         explained.append(line)
     return explained
 
@@ -118,7 +165,7 @@ def _troubles(plan: Plan, run: Run) -> Iterator[tuple[str | None, str]]:
             yield from ((step.name, f"{cell} {why}.") for why in outcome.stops)
             for error in outcome.reply.errors if outcome.reply else ():
                 if error.kind != "NotImplementedError":
-                    yield step.name, f"{cell} raised {error.kind}: {error.message[:200]}"
+                    yield step.name, f"{cell} raised {_plainly(error.message.strip().splitlines()[-1][:200])}"
 
 
 def _print_table(lines: list[Line]) -> None:
@@ -134,6 +181,8 @@ def _print_summary(lines: list[Line]) -> None:
     earned, later = sum(line.earned for line in lines), sum(line.later for line in lines)
     print(f"\n{earned:g} of {sum(line.worth for line in lines):g} points so far.", end=" ")
     print(f"The {later:g} shown as ? are marked after you hand in." if later else "")
+    if at_stake := sum(line.worth - line.earned - line.later for line in lines if line.knock_on):
+        print(f"Up to {at_stake:g} more are yours if their only fault is to call a wrong earlier answer.")
     if unanswered := [line.exercise for line in lines if line.state == "not answered yet"]:
         print(f"Written questions without an answer: {', '.join(unanswered)}.")
     if failing := sum(line.failing for line in lines):

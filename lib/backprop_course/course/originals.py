@@ -9,6 +9,7 @@ from .folder import CONFIG_FILE, Course
 from .notebooks import notebook_bytes, read_notebook
 
 PACKAGE = Path(__file__).parents[1]
+LIBRARY = "lib/backprop_course"  # where a checkout or a bundle has the package
 
 
 def home() -> Path:

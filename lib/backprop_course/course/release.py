@@ -16,7 +16,7 @@ from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, NbGrader
 from traitlets.config import Config
 
 from .folder import Course, CourseError
-from .leaks import leaks, marker_faults
+from .leaks import leaks, marker_faults, unmarked_answers
 from .notebooks import KERNEL, read_notebook
 from .stamp import stamp, worked_in
 
@@ -32,7 +32,7 @@ class GuardedRelease(NbGraderPreprocessor):  # type: ignore[misc]
         _refuse(folder.name, [f"{name} lies beside the master, and nbgrader would hand it out" for name in strays])
         _refuse(folder.name, marker_faults(nb))
         _, release = _versions(nb, resources, self.config)
-        _refuse(folder.name, leaks(nb, release))
+        _refuse(folder.name, [*leaks(nb, release), *unmarked_answers(nb)])
         stamp(release)
         return release, resources
 

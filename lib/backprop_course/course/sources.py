@@ -88,6 +88,22 @@ def _whole(target: ast.AST) -> ast.AST:
     return _whole(target.value) if isinstance(target, ast.Subscript | ast.Attribute) else target
 
 
+def changed(source: str) -> frozenset[str]:
+    return frozenset().union(*map(changed_by, statements(source) or ()))
+
+
+def imported(source: str) -> dict[str, str]:
+    """The names that a cell's imports bind, in functions too, each with the package that it comes from."""
+    nodes = (node for statement in statements(source) or () for node in ast.walk(statement))
+    return {
+        name: (getattr(node, "module", None) or alias.name).partition(".")[0]
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+        for name in bound_by([alias])
+    }
+
+
 def defined(source: str) -> frozenset[str]:
     """The functions and classes that a cell defines."""
     return bound_by(each for each in statements(source) or () if isinstance(each, SCOPES))
@@ -98,7 +114,7 @@ def reachable(names: frozenset[str], links: Sequence[tuple[frozenset[str], froze
     before = frozenset[str]()
     while names != before:
         before = names
-        names = names.union(*(read for changed, read in links if changed & before))
+        names = names.union(*(read for sets, read in links if sets & before))
     return names
 
 

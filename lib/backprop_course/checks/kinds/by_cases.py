@@ -86,11 +86,12 @@ class ByCases(Exercise):
         if vital & set(ignored) - {"y"} and not verdict.void and not unnamed:  # then any name fitted by coincidence
             unnamed = Finding(verdict.findings[0].step, f"Your values are wrong for {describe(call.case)}.")
             verdict = replace(verdict, findings=[unnamed])
-        if ignored and unnamed:
-            told = unnamed.adding(f"The result does not depend on {quoted(ignored)}.")
+        if unnamed:
+            told = unnamed.adding(f"The result does not depend on {quoted(ignored)}.") if ignored else unnamed
             if outside := state.outside_data(student.function):
-                seen = f"{told.message} It reads {quoted(outside)} from the notebook."
-                told = named(told.step, "argument_ignored", seen, told.layer)
+                told = told.adding(f"It reads {quoted(outside)} from the notebook, not from its arguments.")
+            if ignored and outside:
+                told = named(told.step, "argument_ignored", told.message, told.layer)
             verdict = replace(verdict, findings=[told if f is unnamed else f for f in verdict.findings])
         return Verdict(verdict.findings, frozenset(self.own_steps()), void=True) if vital & set(ignored) else verdict
 

@@ -29,6 +29,7 @@ class GradingExporter(NotebookExporter):
         files = [notebooks[0] for notebooks in autograde.assignments.values()]
         names = {autograde.init_single_notebook_resources(file)["nbgrader"]["assignment"] for file in files}
         self.masters = {name: load_master(self.course, name) for name in names.intersection(self.course.assignments())}
+        self.rehearsed: set[str] = set()
         with open_gradebook(self.course) as gradebook:
             for master in self.masters.values():
                 register(gradebook, master)
@@ -42,6 +43,9 @@ class GradingExporter(NotebookExporter):
         trusted = Grading(config=self.config).trust_submissions
         with launcher_for(self.course.root, trusted) as launcher, open_gradebook(self.course) as gradebook:
             grader = Grader(self.course, self.masters[places.assignment], gradebook)
+            if places.assignment not in self.rehearsed:
+                grader.rehearse(launcher)
+                self.rehearsed.add(places.assignment)
             files = [path for path in places.files() if path == Path(filename) or is_document(path)]
             job = grader.prepare(places, files)
             record, notebook = grader.finish(job, grader.run(job, launcher))

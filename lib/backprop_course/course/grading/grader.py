@@ -10,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
+from ..cells import name_of
 from ..files import write_together
 from ..folder import Course, CourseError
 from ..lms.origins import origin
@@ -20,10 +21,11 @@ from .gradebook import enter
 from .kernels.launch import Launcher
 from .marking import mark, unmarked
 from .master import Master
+from .matching import match_cells
 from .planning import Plan, Planner
 from .record import Record, read_record, record_bytes
 from .showing import graded_notebook
-from .submitted import Ungradable
+from .submitted import SubmittedCell, Ungradable
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,22 @@ class Grader:
         self.planner = Planner(master.blank.cells, master.release.cells, master.answered)
         lessons = {path.stem for path in (course.root / "notebooks").glob("*.ipynb")}
         self.other_notebooks = lessons | set(course.assignments()) - {master.name}
+
+    def rehearse(self, launcher: Launcher) -> None:
+        """Grade the model answers. A test that they fail is at fault, and would take marks from every right answer."""
+        cells = [
+            SubmittedCell(cell.cell_type, self.master.models.get(name_of(cell), cell.source), (name_of(cell),))
+            for cell in self.master.release.cells
+        ]
+        plan = self.planner.plan(match_cells(cells, self.master.release.cells))
+        try:
+            run = execute(plan, launcher, self.master.limits)
+        except Ungradable as reason:
+            raise CourseError(f"Nothing was graded, since the master itself could not be: {reason}.") from reason
+        failed = [step for exercise in plan.exercises for step in exercise.tests if not run.passed(step)]
+        if listed := "".join(f"\n  - {step.name}: {run.outcomes[step.index].why[:300]}" for step in failed):
+            master = self.course.master(self.master.name)
+            raise CourseError(f"Nothing was graded. The model answers in {master} fail its own tests:{listed}")
 
     def prepare(self, places: Places, files: Sequence[Path]) -> Job:
         """Choose among `files`, and rebuild the notebook."""

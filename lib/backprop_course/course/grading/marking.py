@@ -14,7 +14,7 @@ from .master import Master
 from .matching import Match
 from .planning import Plan
 from .record import Record, Verdict
-from .remarks import remarks_on, unparsed_answers
+from .remarks import never_given, remarks_on, unparsed_answers
 from .verdicts import NOT_ATTEMPTED, verdicts_of
 
 
@@ -27,13 +27,16 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
     verdicts |= {name: Verdict(False, error=NOT_ATTEMPTED) for name in failed if exercise_of(name) in blank}
     unparsed = dict(unparsed_answers(plan, run))
     verdicts |= {name: Verdict(False, error=why) for name in failed if (why := unparsed.get(exercise_of(name)))}
+    unseen = never_given(master, choice)
     documents = any(map(is_document, files))
 
     scores: dict[str, float | None] = {}
     marked_on = {}
     for cell in filter(is_graded, master.blank.cells):
         name = name_of(cell)
-        if is_test(cell):
+        if exercise_of(name) in unseen and points_of(cell):
+            scores[name] = None
+        elif is_test(cell):
             scores[name] = points_of(cell) if verdicts[name].passed else 0.0
         else:
             for_a_person = name in match.answers or name in match.uncertain or is_task(cell) or documents

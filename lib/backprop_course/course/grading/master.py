@@ -3,15 +3,16 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..cells import is_answer, name_of
 from ..files import digest_of
-from ..folder import Course
-from ..originals import PACKAGE
+from ..folder import Course, CourseError
+from ..originals import LIBRARY, PACKAGE
 from ..release import grading_versions
-from ..sources import changed_by, statements
+from ..sources import changed
 from .kernels.limits import Limits
 from .settings import Grading
 
@@ -23,7 +24,7 @@ class Master:
     name: str
     blank: NotebookNode  # answers replaced by stubs; hidden tests still there
     release: NotebookNode  # what students were given
-    rubrics: dict[str, str]  # the model answer and mark scheme of each written answer
+    models: dict[str, str]  # the model answer in each answer cell; a written one has its mark scheme too
     answered: frozenset[str]  # the global names that the model answers bind or change
     limits: Limits
     digest: str
@@ -31,17 +32,22 @@ class Master:
 
 def load_master(course: Course, assignment: str) -> Master:
     """Read the master itself, so that a corrected test counts without `backprop build`."""
+    library, own = _library_digest(PACKAGE), course.root / LIBRARY
+    if own.is_dir() and own != PACKAGE and _library_digest(own) != library:
+        raise CourseError(
+            f"This command comes from {PACKAGE}, which differs from the library that students get from {own}. "
+            "Use `python start.py` in place of `backprop`, or install the course with `pip install -e .`."
+        )
     source, blank, release = grading_versions(course, assignment)
     limits = Grading(config=course.config).limits
 
     cells = [(cell.source, cell.metadata.get("nbgrader"), cell.metadata.get("tags")) for cell in blank.cells]
-    digest = hashlib.sha256(json.dumps([cells, repr(limits), _library_digest()], sort_keys=True).encode())
+    digest = hashlib.sha256(json.dumps([cells, repr(limits), library], sort_keys=True).encode())
     answers = list(filter(is_answer, source.cells))
-    rubrics = {name_of(cell): cell.source for cell in answers if cell.cell_type == "markdown"}
-    code = [each for cell in answers if cell.cell_type == "code" for each in statements(cell.source) or ()]
-    answered = frozenset().union(*map(changed_by, code))
-    return Master(assignment, blank, release, rubrics, answered, limits, digest.hexdigest())
+    models = {name_of(cell): cell.source for cell in answers}
+    answered = frozenset().union(*(changed(cell.source) for cell in answers if cell.cell_type == "code"))
+    return Master(assignment, blank, release, models, answered, limits, digest.hexdigest())
 
 
-def _library_digest() -> str:
-    return digest_of(PACKAGE, (module for pattern in CODE_THAT_DECIDES_MARKS for module in PACKAGE.glob(pattern)))
+def _library_digest(package: Path) -> str:
+    return digest_of(package, (module for pattern in CODE_THAT_DECIDES_MARKS for module in package.glob(pattern)))

@@ -59,11 +59,22 @@ def remarks_on(
     ]
 
 
+def never_given(master: Master, choice: Choice) -> list[str]:
+    """The exercises of which an older release's notebook has no cell at all. A 0 for them may be no fault of theirs."""
+    if choice.release in (None, fingerprint(master.release)) or not choice.match.whole:
+        return []
+    found = {exercise_of(name) for name in map(name_of, master.blank.cells) if name not in choice.match.missing}
+    asked = (exercise_of(name_of(cell)) for cell in master.blank.cells if is_answer(cell))
+    return [name for name in dict.fromkeys(asked) if name not in found]
+
+
 def _on_the_file(master: Master, choice: Choice) -> Iterator[Remark]:
     if choice.file != f"{master.name}.ipynb":
         yield Remark(f"{OTHER_FILE} {choice.file}.")
     if choice.release not in (None, fingerprint(master.release)):
         yield Remark("The work was done on an older release of the assignment, and graded with the current tests.")
+    for name in never_given(master, choice):
+        yield Remark(f"`{name}` was not in that release, so it is left for the instructor to mark.", flag=True)
     for flag in choice.flags:
         yield Remark(flag, note=False, flag=True)
 
@@ -91,7 +102,7 @@ def _is_unparsed(error: Error) -> bool:
 
 def _mishap(verdict: Verdict, outcome: Outcome) -> str | None:
     """Why a test failed, if the answer was never judged on what it computes. It may then be right but for a slip."""
-    said = _said(outcome)
+    said = outcome.why
     if undefined := UNDEFINED.search(said):
         return f"`{undefined[1]}` is not defined"
     if any(finding.mistake == "never_finishes" for finding in verdict.findings):
@@ -101,11 +112,6 @@ def _mishap(verdict: Verdict, outcome: Outcome) -> str | None:
     if verdict.error == NOT_ATTEMPTED or "NotImplementedError" in said:
         return "its cell was changed, but it returns nothing or still reaches `raise NotImplementedError`"
     return None
-
-
-def _said(outcome: Outcome) -> str:
-    """A test's errors. The checker quotes the student's exception in its own. For the instructor only."""
-    return "".join(error.message for error in outcome.reply.errors) if outcome.reply else ""
 
 
 def _where(error: Error, step: Step) -> str:
@@ -130,7 +136,7 @@ def _on_the_step(step: Step, run: Run, marks_lost: bool, files: Sequence[Path]) 
     if outcome.reply is None:
         return
     if step.request.test:
-        said = _said(outcome)
+        said = outcome.why
         if kind := next((kind for kind in OUT_OF_REACH if kind in said), None):
             met = f"{kind}{_package(said, said)}"
             yield Remark(f"A test of `{exercise_of(str(step.name))}` met {met}.", note=False, flag=True)

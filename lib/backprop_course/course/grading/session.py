@@ -22,6 +22,12 @@ class Outcome:
     def passed(self) -> bool:
         return self.reply is not None and not self.reply.errors and not self.stops
 
+    @property
+    def why(self) -> str:
+        """Why it did not pass, on one line. This may quote a hidden test, so it is for the instructor only."""
+        errors = [error.message for error in self.reply.errors] if self.reply else []
+        return " ".join(" ".join([*self.stops, *errors]).split())
+
 
 class Session:
     """One submission's state, which outlasts any kernel: a new one is given again all that has run to its end."""

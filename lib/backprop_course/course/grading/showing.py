@@ -39,8 +39,8 @@ def graded_notebook(master: Master, record: Record, match: Match | None = None, 
             cell["outputs"] = _outputs(outcome) if outcome else _as_handed_in(piece)
             cell["execution_count"] = index + 1 if outcome else None
         cells.append(cell)
-        if piece.name in master.rubrics:
-            rubric = f"**For the marker**\n\n{MARKER.sub('', master.rubrics[piece.name]).strip()}"
+        if piece.name in master.models and ours[piece.name].cell_type != "code":
+            rubric = f"**For the marker**\n\n{MARKER.sub('', master.models[piece.name]).strip()}"
             cells.append(_cell(f"rubric--{index + 1}", "markdown", re.sub("(?m)^", "> ", rubric)))
     notebook: NotebookNode = from_dict({**master.blank, "nbformat_minor": 5, "cells": cells})
     return notebook

@@ -93,7 +93,8 @@ def _diagnosis(finding: Finding, hidden: bool, answer: str) -> Diagnosis:
 def _located(finding: Finding, hidden: bool) -> str:
     """For a finding whose own words are withheld: it is of a hidden case, or they could quote one."""
     if finding.step in (None, "value") and finding.layer is None:
-        return f"A {'hidden' if hidden else 'visible'} test did not get the value that it expected."
+        rounding = " If the task asks for a number of decimal places, check that too." * (finding.step == "value")
+        return f"A {'hidden' if hidden else 'visible'} test did not get the value that it expected.{rounding}"
     step = f" in the {title(finding.step)}" if finding.step else ""
     layer = f", at layer {finding.layer}" if finding.layer is not None else ""
     return f"On a {'hidden' if hidden else 'visible'} case, your answer goes wrong{step}{layer}."

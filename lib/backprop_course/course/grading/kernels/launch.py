@@ -70,6 +70,9 @@ class Launcher(ABC):
     @abstractmethod
     def start(self, folder: str, limits: Limits) -> Started: ...
 
+    def stop(self) -> None:  # noqa: B027
+        """End whatever starts the kernels."""
+
     def command(self, module: str, *arguments: object) -> list[str]:
         return [sys.executable, "-P", "-m", f"{__package__}.{module}", *map(str, arguments)]
 
@@ -82,6 +85,7 @@ class Launcher(ABC):
             self.closed = True
         for kernel in list(self.running):
             kernel.kill()
+        self.stop()  # first, or a process that is still starting would complain that its folder has gone
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def __enter__(self) -> Self:
@@ -157,8 +161,7 @@ class Confined(Launcher):
                 raise KernelsFailed(f"Submitted code must be able to read {path}, so move the course out of it.")
         self.checked = True
 
-    def close(self) -> None:
-        super().close()
+    def stop(self) -> None:
         self.server.kill()  # its kernels die with it
         self.server.wait()
         self.control.close()
