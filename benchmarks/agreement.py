@@ -1,8 +1,11 @@
 """Our gradients against PyTorch's autograd, for every activation and loss at depths 1 to 6. Exits 1 past 1e-10."""
 
+import re
 import sys
 from itertools import product
+from pathlib import Path
 
+import nbformat
 import numpy as np
 import torch
 
@@ -34,8 +37,23 @@ def differences(activation, loss):
             yield np.abs(ours - theirs).max()
 
 
+def lesson_10():
+    """The lesson's PyTorch listing, run as printed, against one step of `bp.sgd`."""
+    lesson = nbformat.read(Path(__file__).parents[1] / "notebooks/10_beyond.ipynb", as_version=4)
+    listing = re.search(r"```python\n(model = nn.*?)```", "\n".join(c.source for c in lesson.cells), re.DOTALL)[1]
+    set_up, step = listing.split("\n\n")
+    torch.set_default_dtype(torch.float64)
+    scope = {"torch": torch, "nn": torch.nn, "tau": 0.5, "x": torch.randn(3), "y": torch.rand(2)}
+    exec(set_up, scope)
+    arrays = [p.detach().numpy() for p in scope["model"].parameters()]  # views, which the step changes
+    net = bp.sgd(bp.Network(arrays[::2], arrays[1::2]), [scope["x"].numpy()], [scope["y"].numpy()], 0.5, 1).network
+    exec(step, scope)
+    return max(np.abs(u - v).max() for u, v in zip(net.weights + net.biases, arrays[::2] + arrays[1::2]))
+
+
 if __name__ == "__main__":
     worst = {case: np.max(list(differences(*case))) for case in product(SIGMAS, LOSSES)}
+    worst["logistic", "lesson 10's listing"] = lesson_10()
     print("| Activation | Loss | Largest difference |\n|---|---|---|")
     for (activation, loss), difference in worst.items():
         print(f"| {activation} | {loss} | {difference:.1e} |")

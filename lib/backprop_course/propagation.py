@@ -61,7 +61,7 @@ def _ones(n: int, dtype: np.dtype[Any]) -> Array:
 
 def average_loss(W: Layers, b: Layers, sigma: Sigmas, loss: Loss, X: Array, Y: Array) -> Array:
     """ℓ = (1/n) Σ_i ℓ_i over the rows of X and Y, taken in blocks so that memory does not grow with n."""
-    L, block, total = len(W), 512, np.zeros(())
+    L, block, total = len(W), 256, np.zeros(())
     for i in range(0, len(X), block):
         z, a = forward_pass(W, b, sigma, X[i : i + block].T)
         total = total + loss.terms(z[L], a[L], Y[i : i + block].T).sum(axis=(-2, -1))

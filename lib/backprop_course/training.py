@@ -108,7 +108,7 @@ def sweep(
 def _batches(rows: Array, order: Array, size: int) -> Iterator[Array]:
     """The rows in this order, `size` at a time, as columns. The last batch takes what is left."""
     full = len(order) - len(order) % size
-    block = size * (1 + 64 // size)  # fetching a few dozen rows costs little more than fetching one
+    block = size * max(1, 256 // size)  # fetching a few hundred rows at once is quicker than a batch at a time
     for start in range(0, full, block):
         yield from rows.take(order[start : min(start + block, full)], axis=0).reshape(-1, size, rows.shape[1]).mT
     if full < len(order):

@@ -132,16 +132,3 @@ class JupyterLab:
 
     def cell(self, index):
         return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell").nth(index)
-
-    def screenshots(self, prefix):
-        """Photograph the whole notebook, a window at a time, as PREFIX-00.png and so on. Gives the paths."""
-        scroller = self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-WindowedPanel-outer")
-        height, total = scroller.evaluate("node => [node.clientHeight, node.scrollHeight]")
-        paths = []
-        for i, top in enumerate(range(0, max(1, total - height), height - 60)):
-            scroller.evaluate(
-                "(node, top) => { node.scrollTop = top; return new Promise(requestAnimationFrame); }", top
-            )
-            paths.append(Path(f"{prefix}-{i:02}.png"))
-            self.page.screenshot(path=paths[-1])
-        return paths
