@@ -1,6 +1,7 @@
 """What students are given: the bundle, the wheel and the sdist, and the course that each puts in a folder."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -40,6 +41,8 @@ def unzipped(path):
 def test_the_bundle_unpacked_in_an_empty_folder_starts_and_runs(tmp_path, chromium):
     teacher = copy_checkout(tmp_path / "teacher")
     solve(teacher / "assignments" / PS1, teacher / "solutions" / PS1)  # an instructor tried it out
+    for copy in ("-Copy1", " (2)", " copy", "_solved"):
+        shutil.copy(teacher / "solutions" / PS1, teacher / f"notebooks/03_single_neuron{copy}.ipynb")
     assert backprop("bundle", cwd=teacher).returncode == 0
     assert_no_solutions(unzipped(teacher / "dist/backprop-course.zip"))
     assert "Someone has worked in" in run("build", "--wheel", cwd=teacher).stdout

@@ -10,8 +10,9 @@ INSIDE = "material"  # the folder in the package that holds untouched copies, in
 
 
 def lessons(root: Path) -> list[Path]:
-    """The numbered lessons, without the scratch notebooks and copies that JupyterLab leaves beside them."""
-    return [path for path in sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb")) if "-Copy" not in path.name]
+    """The numbered lessons, without copies such as `01_sgd-Copy1` or `01_sgd (2)`, which may have been worked in."""
+    found = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
+    return [path for path in found if not any(path != other and path.stem.startswith(other.stem) for other in found)]
 
 
 def releases(root: Path) -> list[Path]:
