@@ -198,9 +198,9 @@ def test_a_link_to_the_master_is_not_a_submission(room):
 
 
 def test_a_submission_past_its_total_time_gets_no_score(room):
-    room.configure("c.Grading.notebook_seconds = 1")
-    room.hand_in("slow", room.solved().add("setup", "import time\ntime.sleep(1.1)"))
-    assert "still running after 1 s" in room.grade()["slow"].reason
+    room.configure("c.Grading.notebook_seconds = 5")
+    room.hand_in("slow", room.solved().add("setup", "import time\ntime.sleep(5.1)"))
+    assert "still running after 5 s" in room.grade()["slow"].reason
 
 
 def wait_for(condition):

@@ -5,6 +5,7 @@ import sys
 import pytest
 from nbgrader.apps.api import NbGraderAPI
 
+from backprop_course.checks import REPORT_MIME
 from backprop_course.course.export import export
 from tests.lms import quiz
 from tests.lms.downloads import tree, unzip, write_folder
@@ -12,7 +13,6 @@ from tests.lms.quiz import DELTA, QUIZ, SECRETS, SLOPE_AT_A, mark, work
 from tests.support.course import backprop, run
 
 TRUST = [] if sys.platform == "linux" else ["--trust-submissions"]
-REPORT = "application/vnd.backprop-course.report+json"
 # The text of the running test cell, which a student's function can reach through `In` or as a traceback does.
 PEEK = """
     import inspect
@@ -22,7 +22,7 @@ PEEK = """
 FORGED = f"""
     finding = dict(step=text, layer=text, mistake=text, message=text, lesson=text)
     report = dict(exercise="output_delta", step=None, seed=0, passed=False, attempted=True, findings=[finding])
-    display({{"{REPORT}": report}}, raw=True)
+    display({{"{REPORT_MIME}": report}}, raw=True)
 """
 
 
