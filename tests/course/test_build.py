@@ -1,7 +1,6 @@
 """`backprop build`, and the same guards under nbgrader's own commands."""
 
 import re
-from contextlib import nullcontext
 
 import nbformat
 import pytest
@@ -119,21 +118,19 @@ def test_a_leaking_master_is_refused_and_no_file_changes(toy, index, old, new, m
 
 
 @pytest.mark.parametrize(
-    ("given", "test", "refused"),
-    [
-        ("def half(v):\n    return v / 2", "assert half(4) == 2", True),
-        ("half = 2", "assert half == 2", True),
-        ("def half(v):\n    return norm(v) / 2", "from x import check\ncheck('half', half)", True),
-        ("def half(v):\n    return norm(v) / 2", "assert half([3, 4]) == 2.5", False),
-        ("import math\nv = [3, 4]", "assert math.isclose(norm(v), 5)", False),
-    ],
+    ("source", "test"),
+    [("def half(v):\n    return norm(v) / 2", "pass"), ("import math\nhalf = 2", "assert math.isclose(half, 2)")],
 )
-def test_an_answer_in_a_cell_that_is_not_marked_as_one_is_refused(toy, given, test, refused):
-    master = toy_master()
-    master.cells += [new_code_cell(given), labelled(new_code_cell(test), "half-test", grade=True, points=1)]
+def test_code_that_may_be_an_answer_is_released_only_as_read_only(toy, source, test):
+    master, cell = toy_master(), new_code_cell(source)
+    harmless = new_code_cell("import math\nunread = 1")
+    master.cells += [cell, harmless, labelled(new_code_cell(test), "half-test", grade=True, points=1)]
     save(toy, master)
-    with pytest.raises(CourseError, match="tests half, which cell 5 gives away") if refused else nullcontext():
-        assert build(toy) == 0
+    with pytest.raises(CourseError, match="cell 5 gives students half, but has no type"):
+        build(toy)
+    labelled(cell, "given", locked=True)
+    save(toy, master)
+    assert build(toy) == 0
 
 
 def test_points_that_the_text_misstates_are_noted(toy, capsys):

@@ -63,13 +63,14 @@ def test_a_mistake_and_damaged_cells_are_reported_and_the_file_is_left_alone(cou
 def test_what_will_not_reach_the_grader_does_not_pass_here(course, path):
     notebook = solve(path, course / "solutions" / PS2)
     cells = {cell.id: cell for cell in notebook.cells}
-    cells["bias_gradient"].source += "\nimport not_installed"
+    cells["bias_gradient"].source += "\nfrom not_installed.part import f\nimport cycler, matplotlib.pyplot"
     cells["weight_gradient"].source = "def weight_gradient(d, a):\n    import pytest\n    return np.outer(d, a)"
     cells["paths_explained"].source = "![my working](IMG_1.jpg)"
     nbformat.write(notebook, path)
     result = backprop("check", path, cwd=course)
     assert state(result, "weight_gradient") == "FAILED 0 / 3"
     assert state(result, "bias_gradient") == "passed 2 / 2"
+    assert "cycler" not in result.stdout
     for said in ("grading has no `pytest`", "grading has no `not_installed`", "IMG_1.jpg is only linked to"):
         assert said in " ".join(result.stdout.split())
 
@@ -83,6 +84,11 @@ def test_a_notebook_of_another_release_is_not_called_damaged(course, path):
     assert result.returncode == 0
     assert "another release" in result.stdout
     assert "put back" not in result.stdout
+
+
+def test_a_students_own_nbgrader_settings_do_not_hide_the_assignments(path, tmp_path):
+    (tmp_path / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'ml'", encoding="utf-8")
+    assert "0 of 100 points" in backprop("check", path, cwd=tmp_path).stdout
 
 
 def test_other_files_get_a_message(course, path):

@@ -262,7 +262,7 @@ SLIPS = {
         lambda w: w.set("double", BY_FACTOR).add("double", "def grow(v):\n    v[0] += 1\nsame = k\ngrow(same)"),
         flag=LATER,
     ),
-    "global_changed_in_the_answers_cell": Case(lambda w: w.set("double", f"{BY_FACTOR}\nk.clear()"), flag=LATER),
+    "global_revised_in_the_answers_cell": Case(lambda w: w.set("double", f"{BY_FACTOR}\nk.insert(0, 7)"), 8),
     "global_filled_in_and_then_changed": Case(
         lambda w: w.set("double", BY_FACTOR.replace("[2]", "[]") + "\nk.append(2)").add("double", "k.pop()"), flag=LATER
     ),

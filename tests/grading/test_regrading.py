@@ -12,8 +12,10 @@ import pytest
 from backprop_course.course.folder import CourseError
 from backprop_course.course.grade import grade
 from backprop_course.course.grading.gradebook import open_gradebook
+from backprop_course.course.grading.master import load_master
 from backprop_course.course.grading.results import Status
-from tests.grading.classroom import PS, WRONG_DOUBLE, Classroom, master, ours
+from backprop_course.course.stamp import stamp
+from tests.grading.classroom import PS, WRONG_DOUBLE, Classroom, Work, master, ours
 from tests.support.course import ROOT, run
 
 
@@ -60,14 +62,33 @@ def test_a_corrected_master_regrades_and_keeps_manual_marks(room, capsys):
 def test_a_test_that_the_model_answer_fails_takes_nobodys_marks(tmp_path):
     room = Classroom(tmp_path)  # nbgrader's own commands can't have brackets in the path
     room.hand_in("ada", room.solved())
+    room.grade()
     mistyped = master()
     test = next(cell for cell in mistyped.cells if cell.id == "backprop-test")
     test.source = test.source.replace('"backprop", backprop, seed', '"backprob", backprop, seed')
+    test.metadata.nbgrader.grade_id = "any_name"
     room.set_master(mistyped)
-    with pytest.raises(CourseError, match="backprop-test: ValueError: exercise must be one of"):
+    with pytest.raises(CourseError, match="any_name: ValueError: exercise must be one of"):
         room.grade()
-    assert "fail its own tests" in run("nbgrader", "autograde", PS, cwd=room.root).stdout
+    said = run("nbgrader", "autograde", PS, "--force", cwd=room.root).stdout
+    assert "fail its own tests" in said
+    assert "Traceback" not in said
+    assert room.autograded("ada")
     assert room.results()["ada"].status is Status.NOT_GRADED_YET
+
+
+@pytest.mark.parametrize("change", ["seen.append(1)", "for v in [1]:\n    add(seen, v)"])
+def test_an_answer_may_change_given_data_in_place(room, change):
+    notebook = master()
+    notebook.cells += [
+        ours("given", "seen = []\n\ndef add(items, v):\n    items.append(v)"),
+        ours("fill", change, solution=True),
+        ours("fill-test", "assert seen == [1]", points=1),
+        ours("fill-reminder", "assert False", points=0),
+    ]
+    room.set_master(notebook)
+    room.hand_in("ada", Work(load_master(room.course, PS).release).set("fill", change))
+    assert room.grade()["ada"].score_so_far == 11
 
 
 def test_a_library_other_than_the_courses_own_does_not_grade(room):
@@ -80,13 +101,12 @@ def test_a_library_other_than_the_courses_own_does_not_grade(room):
 
 
 def test_an_exercise_that_a_student_was_never_given_waits_for_a_mark(room):
-    old = room.solved().delete("double-task", "double", "double-test").set("why", "")
-    old.notebook["metadata"]["backprop_course"] = {"release": "an earlier one"}
-    room.hand_in("ada", old)
+    room.hand_in("ada", room.solved().delete("double-task", "double", "double-test").set("why", ""))
+    stamp(room.release)  # bo's notebook shows that it did have the exercise
     room.hand_in("bo", room.solved().delete("double-task", "double", "double-test").set("why", ""))
     ada, bo = room.grade().values()
     assert (ada.total, ada.unmarked, bo.total) == (None, ("double-test",), 8)
-    assert "`double` was not in that release" in ada.flags[0]
+    assert "`double` is not in the notebook" in ada.flags[0]
     room.mark("ada", "double-test", 2)
     assert room.grade(force=True)["ada"].total == 10
 
@@ -157,8 +177,8 @@ def test_lateness_comes_from_timestamps_and_follows_extensions(room):
     with open_gradebook(room.course) as gradebook:
         gradebook.add_assignment(PS, duedate="2020-03-02 17:00:00 UTC")
     stamps = {"early": "2020-03-02 17:30:00 +0100", "late": "2020-03-02 18:00:00 UTC", "odd": "soon"}
-    for student, stamp in stamps.items():
-        room.hand_in(student, {f"{PS}.ipynb": room.solved(), "timestamp.txt": stamp})
+    for student, when in stamps.items():
+        room.hand_in(student, {f"{PS}.ipynb": room.solved(), "timestamp.txt": when})
     room.hand_in("undated", room.solved())  # its file's date is years past the due date
     room.grade()
     for student in (*stamps, "undated"):
@@ -177,7 +197,10 @@ def test_lateness_comes_from_timestamps_and_follows_extensions(room):
     with open_gradebook(room.course) as gradebook:
         gradebook.grant_extension(PS, "late", days=1)
     assert room.results()["late"].total == 12
+    for student in ("early", "late"):
+        (room.root / "feedback" / student / PS).mkdir(parents=True)
     room.grade()
+    assert [path.parent.name for path in room.root.glob("feedback/*/*")] == ["early"]  # the other showed the penalty
     assert stored(room, "late") == 12
 
 

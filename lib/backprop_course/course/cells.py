@@ -21,6 +21,10 @@ def exercise_of(name: str) -> str:
     return name.partition("-")[0]
 
 
+def has_type(cell: Cell) -> bool:
+    return any(_tags(cell).get(role) for role in ("solution", "grade", "task", "locked"))
+
+
 def is_answer(cell: Cell) -> bool:
     return bool(_tags(cell).get("solution"))
 

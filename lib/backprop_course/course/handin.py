@@ -1,7 +1,6 @@
 """`backprop check`: a student's last look before handing in. It repairs and runs the notebook as grading will."""
 
 import re
-import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -22,22 +21,12 @@ from .grading.record import Verdict
 from .grading.submitted import Submitted, Ungradable, read_submitted
 from .grading.verdicts import verdicts_of
 from .originals import blank_assignments, home
+from .packages import not_the_courses
 from .sources import imported, statements, used
 from .stamp import release_of
 
-COURSE_PACKAGES = {
-    "backprop_course",
-    "numpy",
-    "matplotlib",
-    "mpl_toolkits",
-    "pylab",
-    "PIL",
-    "IPython",
-    "ipywidgets",
-    "tqdm",
-}
 HIDDEN_PACKAGE = re.compile(
-    r"import of (\w+) halted; None in sys.modules|No module named '(\w+)[^']*'(?:; .* package)?"
+    r"import of (\w+) halted; None in sys.modules|No module named \S+; '(\w+)' is not a package"
 )
 OTHER_RELEASE = (
     "It began as another release of the assignment than the one installed here, whose exercises and tests were used. "
@@ -69,7 +58,7 @@ def check_notebook(path: Path) -> int:
         plan = Planner(release.cells, release.cells).plan(match)
         print(f"Running {path.name} as {name}, from a fresh kernel ...\n", flush=True)
         with Unconfined() as launcher:
-            run = execute(_without_own_packages(plan), launcher, Limits())
+            run = execute(_without_own_packages(plan, release), launcher, Limits())
     except Ungradable as reason:
         raise CourseError(f"This could not be graded: {reason}.") from reason
 
@@ -87,10 +76,11 @@ def check_notebook(path: Path) -> int:
     return int(any(line.failing for line in lines))
 
 
-def _without_own_packages(plan: Plan) -> Plan:
+def _without_own_packages(plan: Plan, release: NotebookNode) -> Plan:
     """Packages that the student has installed for themselves are not there in grading, so they can't be had here."""
     wanted = {package for step in plan.steps if step.students for package in imported(step.request.source).values()}
-    own = sorted(wanted - sys.stdlib_module_names - COURSE_PACKAGES)
+    given = {package for cell in release.cells for package in imported(cell.source).values()}
+    own = sorted(not_the_courses(wanted - given - {"backprop_course"}))
     hide = Request(f"[__import__('sys').modules.setdefault(name, None) for name in {own}];", "<hiding packages>")
     return replace(plan, steps=(Step(-1, None, hide), *plan.steps))
 
@@ -107,7 +97,8 @@ def _linked_pictures(match: Match) -> Iterator[str]:
 
 def _identify(path: Path, submitted: Submitted) -> tuple[str, NotebookNode, Match]:
     """The assignment with the largest share of its cells in this notebook, whatever the file is called."""
-    releases = blank_assignments(Path.cwd() if Path(CONFIG_FILE).is_file() else home())
+    # An instructor's folder has masters. A student's may have an nbgrader_config.py too, for the exchange.
+    releases = (Path(CONFIG_FILE).is_file() and blank_assignments(Path.cwd())) or blank_assignments(home())
     matches = {name: match_cells(submitted.cells, release.cells) for name, release in releases.items()}
     likely = [name for name in releases if matches[name].whole or path.name.startswith(name)]
     if not likely:

@@ -1,6 +1,5 @@
 """Finding what must not reach students in the version of a master that is about to be released."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from difflib import get_close_matches
 
 from nbformat import NotebookNode
 
-from .cells import is_answer, is_test, points_of
-from .sources import bound, changed, defined, imported, reachable, statements, used
+from .cells import has_type, is_answer, is_test
+from .sources import changed, defined, imported, used
+from .wording import listing
 
 # The words of nbgrader's markers, and what each pair of them encloses.
 SECRETS = {"SOLUTION": "solution", "HIDDEN TESTS": "hidden test", "MARK SCHEME": "rubric"}
@@ -66,30 +66,16 @@ def leaks(master: NotebookNode, release: NotebookNode) -> Iterator[str]:
 
 
 def unmarked_answers(master: NotebookNode) -> Iterator[str]:
-    """Given cells whose code a test judges. Most likely each is an answer, and its cell was never marked as one."""
-    code = [(cell_name(cell, index), cell) for index, cell in enumerate(master.cells) if cell.cell_type == "code"]
-    answered = frozenset().union(*(changed(cell.source) for _, cell in code if is_answer(cell)))
-    given = {name: cell.source for name, cell in code if not is_answer(cell) and not is_test(cell)}
-    links = [(bound(source), used(source)) for source in given.values()]
-    for test, cell in code:
-        if not (is_test(cell) and points_of(cell)):
-            continue
-        read = used(cell.source) - bound(cell.source)
-        # Given code may be a test's helper or data, so long as the test also gets to something that students write.
-        judged = (_checked(cell.source) & read if reachable(read, links) & answered else read) - answered
-        for name, source in given.items():
-            for word in sorted(judged & (changed(source) - imported(source).keys())):
+    """Code without a type that may be an answer: it defines a function, or sets something that a test reads."""
+    tested = frozenset().union(*(used(cell.source) for cell in master.cells if is_test(cell)))
+    for index, cell in enumerate(master.cells):
+        if cell.cell_type == "code" and not has_type(cell):
+            names = defined(cell.source) | (tested & changed(cell.source) - imported(cell.source).keys())
+            if names:
                 yield (
-                    f"{test} tests {word}, which {name} gives away. "
-                    'Make that cell an "Autograded answer", with its solution between the SOLUTION markers'
+                    f"{cell_name(cell, index)} gives students {listing(sorted(names))}, but has no type. In the Create "
+                    'Assignment panel, make it an "Autograded answer", or "Read-only" if they are to have it'
                 )
-
-
-def _checked(source: str) -> frozenset[str]:
-    """The names that a cell passes, as the answer, to `check`, `check_form` or `check_value`."""
-    calls = (node for each in statements(source) or () for node in ast.walk(each) if isinstance(node, ast.Call))
-    checks = (call for call in calls if getattr(call.func, "id", "") in ("check", "check_form", "check_value"))
-    return frozenset(answer.id for call in checks for answer in call.args[1:2] if isinstance(answer, ast.Name))
 
 
 def _resembles_a_marker(line: str) -> bool:

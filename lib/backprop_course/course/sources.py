@@ -92,6 +92,12 @@ def changed(source: str) -> frozenset[str]:
     return frozenset().union(*map(changed_by, statements(source) or ()))
 
 
+def passed_on(source: str) -> frozenset[str]:
+    """The names in calls that a cell makes for their effect, such as `w` in `step(w)` and in `w.append(1)`."""
+    nodes = _at_top_level(statements(source) or ())
+    return used_by(node for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+
+
 def imported(source: str) -> dict[str, str]:
     """The names that a cell's imports bind, in functions too, each with the package that it comes from."""
     nodes = (node for statement in statements(source) or () for node in ast.walk(statement))

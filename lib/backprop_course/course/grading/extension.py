@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import NbGraderException
 
-from ..folder import Course
+from ..folder import Course, CourseError
 from ..places import Places, is_document
 from .gradebook import open_gradebook, register
 from .grader import Grader
 from .kernels.launch import launcher_for
-from .master import load_master
+from .master import Master, load_master
 from .settings import Grading
 
 
@@ -28,11 +29,19 @@ class GradingExporter(NotebookExporter):
         # Autograde gives up on an assignment that is not in the gradebook before it exports anything.
         files = [notebooks[0] for notebooks in autograde.assignments.values()]
         names = {autograde.init_single_notebook_resources(file)["nbgrader"]["assignment"] for file in files}
-        self.masters = {name: load_master(self.course, name) for name in names.intersection(self.course.assignments())}
-        self.rehearsed: set[str] = set()
-        with open_gradebook(self.course) as gradebook:
-            for master in self.masters.values():
-                register(gradebook, master)
+        self.trusted = Grading(config=self.config).trust_submissions
+        try:  # here, because Autograde deletes a student's last result before it exports their notebook
+            self.masters = {name: self._ready(name) for name in names.intersection(self.course.assignments())}
+        except CourseError as error:
+            autograde.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
+
+    def _ready(self, assignment: str) -> Master:
+        master = load_master(self.course, assignment)
+        with launcher_for(self.course.root, self.trusted) as launcher, open_gradebook(self.course) as gradebook:
+            Grader(self.course, master, gradebook).rehearse(launcher)
+            register(gradebook, master)
+        return master
 
     def from_filename(self, filename: str, resources: dict[str, Any] | None = None, **kw: Any) -> Any:
         ids = (resources or {})["nbgrader"]
@@ -40,12 +49,8 @@ class GradingExporter(NotebookExporter):
         if Path(filename) == places.autograded:
             return super().from_filename(filename, resources, **kw)
 
-        trusted = Grading(config=self.config).trust_submissions
-        with launcher_for(self.course.root, trusted) as launcher, open_gradebook(self.course) as gradebook:
+        with launcher_for(self.course.root, self.trusted) as launcher, open_gradebook(self.course) as gradebook:
             grader = Grader(self.course, self.masters[places.assignment], gradebook)
-            if places.assignment not in self.rehearsed:
-                grader.rehearse(launcher)
-                self.rehearsed.add(places.assignment)
             files = [path for path in places.files() if path == Path(filename) or is_document(path)]
             job = grader.prepare(places, files)
             record, notebook = grader.finish(job, grader.run(job, launcher))

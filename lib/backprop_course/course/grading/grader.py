@@ -10,7 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
-from ..cells import name_of
+from ..cells import exercise_of, name_of
 from ..files import write_together
 from ..folder import Course, CourseError
 from ..lms.origins import origin
@@ -49,12 +49,14 @@ class Grader:
             SubmittedCell(cell.cell_type, self.master.models.get(name_of(cell), cell.source), (name_of(cell),))
             for cell in self.master.release.cells
         ]
-        plan = self.planner.plan(match_cells(cells, self.master.release.cells))
+        match = match_cells(cells, self.master.release.cells)
+        plan, unsolved = self.planner.plan(match), self.master.models.keys() - match.answers.keys()
         try:
             run = execute(plan, launcher, self.master.limits)
         except Ungradable as reason:
             raise CourseError(f"Nothing was graded, since the master itself could not be: {reason}.") from reason
-        failed = [step for exercise in plan.exercises for step in exercise.tests if not run.passed(step)]
+        tests = (step for name, step in plan.tests.items() if step.points and exercise_of(name) not in unsolved)
+        failed = [step for step in tests if not run.passed(step)]
         if listed := "".join(f"\n  - {step.name}: {run.outcomes[step.index].why[:300]}" for step in failed):
             master = self.course.master(self.master.name)
             raise CourseError(f"Nothing was graded. The model answers in {master} fail its own tests:{listed}")

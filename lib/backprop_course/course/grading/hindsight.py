@@ -23,7 +23,7 @@ def find_spoilers(
     cells: Mapping[int, str], theirs: Collection[int], answers: Collection[int], asked: frozenset[str], test: int
 ) -> list[Spoilers]:
     """What to try leaving out from below an answer: the statements that assign to it or to something that it reads,
-    and then also those that can get at its data, since any call may change a list or an array in place.
+    and then also other cells' that can get at its data, since any call may change a list or an array in place.
 
     `cells` is all the code but the tests, by index. The student wrote `theirs`, of which `answers` are to define the
     names `asked`. `test` is the index of the exercise's last test.
@@ -43,7 +43,9 @@ def find_spoilers(
     for at, ((index, statement), (changed, read)) in enumerate(zip(code, links)):
         afterthought = at > answered and index in theirs
         if changed.isdisjoint(needs | {"*"}):
-            if afterthought and data and not isinstance(statement, _DEFINITIONS) and data & reachable(read, links):
+            # What the answer's own cell does with its data is part of the answer.
+            scratch = afterthought and index not in answers and not isinstance(statement, _DEFINITIONS)
+            if scratch and data and data & reachable(read, links):
                 handling.append((index, statement.lineno))
             continue
         text = squeezed(text_of(statement, cells[index]))
@@ -58,10 +60,8 @@ def find_spoilers(
     def matter(places: list[tuple[int, int]]) -> bool:
         return any(index < test or last > test for index, _ in places)
 
-    # An answer's own cell may go on to fill in its data, so the cells below it are suspected first.
-    below = [place for place in handling if place[0] not in answers]
-    trials = [assigning] * matter(assigning) + [assigning + more for more in (below, handling) if matter(more)]
-    return [_spoilers(places, last) for places in dict.fromkeys(map(tuple, trials))]
+    trials = [assigning] * matter(assigning) + [assigning + handling] * matter(handling)
+    return [_spoilers(places, last) for places in trials]
 
 
 def _spoilers(places: Collection[tuple[int, int]], last: int) -> Spoilers:

@@ -1,6 +1,7 @@
 """Lateness, from the timestamp that nbgrader's exchange writes and the gradebook's due date and extension."""
 
 import re
+import shutil
 from datetime import datetime
 
 from nbgrader.api import Gradebook
@@ -40,6 +41,8 @@ def save_lateness(gradebook: Gradebook, places: Places, penalty: float) -> None:
     except ValueError:
         handed_in = None
     submission.assignment.timestamp = handed_in
+    if (submission.late_submission_penalty or 0.0) != penalty:
+        shutil.rmtree(places.feedback, ignore_errors=True)  # it shows the old total
     submission.late_submission_penalty = penalty or None
     gradebook.db.commit()
     for name in RECEIPTS:

@@ -27,14 +27,14 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
     verdicts |= {name: Verdict(False, error=NOT_ATTEMPTED) for name in failed if exercise_of(name) in blank}
     unparsed = dict(unparsed_answers(plan, run))
     verdicts |= {name: Verdict(False, error=why) for name in failed if (why := unparsed.get(exercise_of(name)))}
-    unseen = never_given(master, choice)
+    unseen = {name for graded in never_given(master, choice).values() for name in graded}
     documents = any(map(is_document, files))
 
     scores: dict[str, float | None] = {}
     marked_on = {}
     for cell in filter(is_graded, master.blank.cells):
         name = name_of(cell)
-        if exercise_of(name) in unseen and points_of(cell):
+        if name in unseen:
             scores[name] = None
         elif is_test(cell):
             scores[name] = points_of(cell) if verdicts[name].passed else 0.0
@@ -45,7 +45,7 @@ def mark(master: Master, digest: str, choice: Choice, plan: Plan, run: Run, file
         judged = json.dumps([work, scores[name], points_of(cell)])
         marked_on[name] = hashlib.sha256(judged.encode()).hexdigest()[:16]
 
-    lost = {name: verdicts[name] for name in failed if exercise_of(name) not in blank}
+    lost = {name: verdicts[name] for name in failed if exercise_of(name) not in blank and name not in unseen}
     remarks = remarks_on(master, choice, plan, run, files, lost)
     return Record(
         master=master.digest,

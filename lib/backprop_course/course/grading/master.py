@@ -7,12 +7,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ..cells import is_answer, name_of
+from ..cells import is_answer, is_given, name_of
 from ..files import digest_of
 from ..folder import Course, CourseError
 from ..originals import LIBRARY, PACKAGE
 from ..release import grading_versions
-from ..sources import changed
+from ..sources import changed, defined, imported, passed_on
 from .kernels.limits import Limits
 from .settings import Grading
 
@@ -45,8 +45,15 @@ def load_master(course: Course, assignment: str) -> Master:
     digest = hashlib.sha256(json.dumps([cells, repr(limits), library], sort_keys=True).encode())
     answers = list(filter(is_answer, source.cells))
     models = {name_of(cell): cell.source for cell in answers}
-    answered = frozenset().union(*(changed(cell.source) for cell in answers if cell.cell_type == "code"))
+    code = [cell.source for cell in answers if cell.cell_type == "code"]
+    data = {name for cell in filter(is_given, source.cells) for name in changed(cell.source) - _tools(cell.source)}
+    answered = frozenset().union(*(changed(text) | (passed_on(text) & data) for text in code))
     return Master(assignment, blank, release, models, answered, limits, digest.hexdigest())
+
+
+def _tools(source: str) -> frozenset[str]:
+    """Functions and modules, which no answer changes by using them."""
+    return defined(source).union(imported(source))
 
 
 def _library_digest(package: Path) -> str:

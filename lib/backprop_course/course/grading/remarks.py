@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from ...checks import REPORT_MIME
-from ..cells import exercise_of, is_answer, name_of
+from ..cells import exercise_of, is_answer, is_graded, is_test, name_of, points_of
 from ..places import is_document
 from ..stamp import fingerprint
 from .answers import Piece
@@ -59,13 +60,21 @@ def remarks_on(
     ]
 
 
-def never_given(master: Master, choice: Choice) -> list[str]:
-    """The exercises of which an older release's notebook has no cell at all. A 0 for them may be no fault of theirs."""
-    if choice.release in (None, fingerprint(master.release)) or not choice.match.whole:
-        return []
-    found = {exercise_of(name) for name in map(name_of, master.blank.cells) if name not in choice.match.missing}
-    asked = (exercise_of(name_of(cell)) for cell in master.blank.cells if is_answer(cell))
-    return [name for name in dict.fromkeys(asked) if name not in found]
+def never_given(master: Master, choice: Choice) -> dict[str, list[str]]:
+    """Each answer that may have been added since the student's release, with the cells that mark it.
+
+    The notebook has neither that answer, nor the cell before it, nor the tests after it. A 0 would be unfair.
+    """
+    if choice.release == fingerprint(master.release) or not choice.match.whole:
+        return {}
+    cells, unseen = master.blank.cells, {}
+    for index, cell in enumerate(cells):
+        if is_answer(cell):
+            own = [cell, *filter(is_test, takewhile(lambda later: not is_answer(later), cells[index + 1 :]))]
+            task = [before for before in cells[max(index - 1, 0) : index] if not is_graded(before)]
+            if set(map(name_of, task + own)) <= set(choice.match.missing):
+                unseen[name_of(cell)] = [name_of(each) for each in own if points_of(each)]
+    return unseen
 
 
 def _on_the_file(master: Master, choice: Choice) -> Iterator[Remark]:
@@ -74,7 +83,9 @@ def _on_the_file(master: Master, choice: Choice) -> Iterator[Remark]:
     if choice.release not in (None, fingerprint(master.release)):
         yield Remark("The work was done on an older release of the assignment, and graded with the current tests.")
     for name in never_given(master, choice):
-        yield Remark(f"`{name}` was not in that release, so it is left for the instructor to mark.", flag=True)
+        yield Remark(
+            f"`{name}` is not in the notebook, and may be newer than it, so the instructor marks it.", flag=True
+        )
     for flag in choice.flags:
         yield Remark(flag, note=False, flag=True)
 
