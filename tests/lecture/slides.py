@@ -76,6 +76,13 @@ class Slides:
             name,
         )
 
+    def open_notes(self):
+        """The speaker's window, once it is filled."""
+        with self.page.expect_popup() as opening:
+            self.press("Alt+s")
+        opening.value.locator(".current").wait_for()
+        return opening.value
+
     def retype(self, text):
         """Replace the code on this slide."""
         self.press("Enter", "ControlOrMeta+a")

@@ -66,11 +66,12 @@ def test_the_whole_lecture_with_a_clicker(slides, master):
             slides.press("ArrowRight", "ArrowRight")
             expect(picture).not_to_have_attribute("src", before, timeout=60_000)
             assert slides.here == "tau-figure"  # the arrows moved the slider, not the slides
-        if step.id == "logistic_prime":
+        if step.id == "code-slope":
+            slides.shows("logistic_prime", "# The slope at z")
             slides.page.keyboard.type("return logistic(z) * (1 - logistic(z))")
             slides.press("Shift+Enter")
-            assert slides.source(step.id) == step.source
-        elif has_tag(step, "typed"):
+            assert slides.source("logistic_prime") == typed_cells(master)[0].source
+        elif following is not None and has_tag(following, "check"):
             slides.press("Alt+f")
         else:
             slides.press("PageDown")
@@ -147,6 +148,14 @@ def test_broken_code_gets_no_tick_and_endless_code_gives_way(slides):
     slides.shows("forward", "SyntaxError")
     expect(slides.cell("forward-check")).not_to_contain_text("passed")
 
+    slides.retype("def forward(*arguments):\n    return 1")
+    slides.press("Shift+Enter")
+    slides.shows("forward-check", "not right yet")
+    slides.retype("def forward(weights, bia")
+    slides.press("Shift+Enter")
+    slides.shows("forward", "SyntaxError")
+    expect(slides.cell("forward-check")).not_to_contain_text("not right yet")  # that was said of other code
+
     slides.retype("print('started', flush=True)\nwhile True:\n    pass")
     slides.press("Shift+Enter")
     slides.cell("forward").locator(".jp-OutputArea-output", has_text="started").wait_for()
@@ -156,7 +165,7 @@ def test_broken_code_gets_no_tick_and_endless_code_gives_way(slides):
 
 def test_stray_keys_and_run_all_change_no_cell(slides):
     before = [(name, cell["cell_type"], cell["source"]) for name, cell in slides.cells().items()]
-    for name in ("sgd", "neuron-figure", "code-forward"):
+    for name in ("sgd", "neuron-figure", "predict-loss"):
         slides.go(name)
         slides.settle()
         slides.press(*"ddxmyrab100vz", "Shift+M", "Enter", "Control+Backspace", "Control+Shift+ArrowDown")
@@ -176,10 +185,8 @@ def test_stray_keys_and_run_all_change_no_cell(slides):
 
 
 def test_the_speakers_window_follows_the_short_version(slides, master):
+    window = slides.open_notes()
     slides.lab.execute("backprop-course:short")
-    with slides.page.expect_popup() as opening:
-        slides.press("Alt+s")
-    window = opening.value
     kept = [slide for slide in slides_of(master) if not has_tag(slide[0], "optional")]
     expect(window.locator("section")).to_have_count(len(kept), timeout=60_000)
     assert window.title() == "Speaker notes: 48 minutes"
@@ -189,8 +196,44 @@ def test_the_speakers_window_follows_the_short_version(slides, master):
     expect(window.locator(".current")).to_contain_text("What is ReLU's slope at zero?")
     window.get_by_role("button", name="Backward").click()
     assert slides.here == "code-backward"
+    expect(window.locator(".current h2")).to_contain_text("30. Backward")  # as the running order numbers it
     expect(window.locator(".current pre")).to_contain_text("np.outer")
     window.close()
+
+
+def test_a_reload_keeps_the_place_and_the_notes(slides):
+    window = slides.open_notes()
+    slides.go("hidden-delta-1")
+    slides.page.reload()
+    slides.shows("hidden-delta", "Name it, and reuse it")
+    assert slides.here == "hidden-delta-1"
+    slides.press("Shift+ArrowRight")
+    expect(window.locator(".current")).to_contain_text("The last layer starts it off", timeout=60_000)
+    window.close()
+
+
+def test_stopping_the_slides_shows_the_same_place_in_the_notebook(slides):
+    slides.go("gradients")
+    slides.settle()
+    slides.press("Alt+p")
+    slides.page.locator(".jp-Deck").wait_for(state="detached")
+    expect(slides.cell("gradients")).to_be_in_viewport(timeout=60_000)
+
+
+def test_the_playground_pauses_when_its_slide_is_left(slides):
+    slides.go("playground")
+    button = slides.cell("playground-figure").locator(".bp-control-play")
+    button.click()
+    expect(button).to_have_text("Pause", timeout=60_000)
+    slides.press("PageDown")
+    expect(button).to_have_text("Play", timeout=60_000)
+
+
+def test_a_figure_that_needs_skipped_code_says_how_to_catch_up(slides):
+    slides.go("result")
+    slides.shows("result-figure", "NameError")
+    figure = slides.cell("result-figure").and_(slides.page.locator(".bp-failed"))
+    assert "Alt+C" in figure.evaluate("cell => getComputedStyle(cell, '::after').content")
 
 
 def test_after_a_rehearsal_a_rebuild_keeps_what_was_typed(lab, master):

@@ -1,6 +1,6 @@
 // The keyboard while presenting. JupyterLab's one-letter shortcuts cut, merge and convert cells, so code
 // typed with the cursor outside the editor would wreck the slides. Here they never get to see a key.
-import { isCode, isUntouched, revealed } from "./cells.js";
+import { isCode, isUntouched } from "./cells.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -34,7 +34,7 @@ export function onKey(lecture, event) {
   if (key in ARROWS) return take(() => lecture.step(ARROWS[key], event.shiftKey ? ["slide"] : undefined));
   if (target.closest("button, summary")) return;
   if (key === " ") return take(() => lecture.step(event.shiftKey ? -1 : 1));
-  if (!revealed(lecture.notebook).includes(lecture.typed)) return;
+  if (!lecture.typed) return;
   if (key === "Enter") return take(() => lecture.edit());
   if (/^\p{L}$/u.test(key) && isUntouched(lecture.typed)) lecture.edit(); // and the letter lands in the editor
 }

@@ -15,6 +15,7 @@ export class Lecture {
     this.say = say;
     // By default JupyterLab puts off drawing the cells far from the scroll position, which leaves slides blank.
     this.notebook.notebookConfig = { ...this.notebook.notebookConfig, windowingMode: "none" };
+    this.#keepPlace();
     this.notebook.activeCellChanged.connect(() => this.refresh());
     this.#saveWhileTyping();
   }
@@ -38,7 +39,13 @@ export class Lecture {
   }
 
   refresh() {
-    if (isPresenting()) this.runner.refresh().catch(console.warn);
+    if (!isPresenting()) return;
+    this.runner.refresh().catch(console.warn);
+    // A playground that trained on out of sight would slow down every slide after it.
+    const slide = cells.currentSlide(this.notebook);
+    for (const { node } of this.notebook.widgets.filter((cell) => !slide.includes(cell))) {
+      node.querySelector(".bp-control-play:has(.fa-pause)")?.click();
+    }
   }
 
   show(cell) {
@@ -115,6 +122,13 @@ export class Lecture {
     await this.panel.sessionContext.restartKernel();
     this.show(this.notebook.widgets[0]);
     this.say("Back to the prompts. On each slide, Alt+Z brings back what you typed.");
+  }
+
+  // A reload would go back to the first slide. A new tab, as on the next day, still does.
+  #keepPlace() {
+    const key = `backprop-course:place:${this.panel.context.path}`;
+    this.notebook.activeCellIndex = Number(sessionStorage.getItem(key));
+    this.notebook.activeCellChanged.connect(() => sessionStorage.setItem(key, this.notebook.activeCellIndex));
   }
 
   // JupyterLab's own autosave comes every two minutes, which is a whole cell's worth of typing.

@@ -1,5 +1,7 @@
 // The speaker's window: every slide's notes and code, with the current slide marked. It also prints.
-import { currentSlide, hasTag, hidden, isTyped, slideType, source } from "./cells.js";
+import { currentSlide, hasTag, hidden, isTyped, slidesOf, slideType, source } from "./cells.js";
+
+const OPEN_FOR = "backprop-course:notes"; // the notebook whose notes are open, kept across a reload
 
 const notesOf = (slide) =>
   slide.map((cell) => (slideType(cell) === "notes" ? source(cell) : (hidden(cell).notes ?? ""))).join("\n\n");
@@ -10,10 +12,18 @@ function minutes(notes, short) {
   return Number(short ? cut : full);
 }
 
+/** Write the notes again, if they are open. A reload of the slides cuts them off until this is done. */
+export async function updateNotes(lecture) {
+  if (sessionStorage.getItem(OPEN_FOR) === lecture.panel.context.path) await openNotes(lecture);
+}
+
 export async function openNotes(lecture) {
   const popup = window.open("", "backprop-notes", "width=720,height=800");
   if (!popup) return lecture.say("The browser blocked the notes window. Allow pop-ups for this page.");
+  sessionStorage.setItem(OPEN_FOR, lecture.panel.context.path);
+  popup.onpagehide = () => sessionStorage.removeItem(OPEN_FOR);
   const page = popup.document;
+  const firsts = slidesOf(lecture.notebook).map(([first]) => first);
   const element = (tag, properties) => Object.assign(page.createElement(tag), properties);
   const sections = new Map();
   let clock = 0;
@@ -23,7 +33,7 @@ export async function openNotes(lecture) {
     const code = slide.filter(isTyped).map((cell) => hidden(cell).answer ?? source(cell));
     const title = source(first).split("\n")[0].replace(/^#+ /, "") + (hasTag(first, "optional") ? " (optional)" : "");
     const heading = element("h2");
-    heading.append(element("time", { textContent: `minute ${clock}` }));
+    heading.append(element("time", { textContent: `minute ${clock}` }), `${firsts.indexOf(first) + 1}. `);
     heading.append(element("button", { textContent: title, onclick: () => lecture.show(first) }));
     const section = element("section");
     section.append(heading, ...code.map((textContent) => element("pre", { textContent })));

@@ -2,7 +2,7 @@
 import { hidden } from "./cells.js";
 import { onKey, onMouse } from "./keys.js";
 import { isLecture, isPresenting, Lecture } from "./lecture.js";
-import { openNotes } from "./notes.js";
+import { openNotes, updateNotes } from "./notes.js";
 
 const hasPrompt = (lecture) => Boolean(lecture.typed && hidden(lecture.typed).prompt);
 
@@ -20,7 +20,11 @@ const commandsFor = (app) => ({
   },
   short: {
     label: "50-Minute Version",
-    act: (lecture) => (lecture.short = !lecture.short),
+    act(lecture) {
+      lecture.short = !lecture.short;
+      lecture.say(`This is now the ${lecture.short ? 50 : 80}-minute version.`);
+      return updateNotes(lecture);
+    },
     toggled: (lecture) => lecture.short,
   },
   afresh: { label: "Back to the Prompts", act: (lecture) => lecture.startAfresh() },
@@ -35,12 +39,18 @@ function activate(app) {
     const panel = app.shell.currentWidget;
     await panel?.context?.ready;
     await new Promise(requestAnimationFrame); // JupyterLab takes a frame to lay out the cells that it has loaded
-    if (isLecture(panel) && !lectures.has(panel)) lectures.set(panel, new Lecture(panel, say));
+    if (isLecture(panel) && !lectures.has(panel)) {
+      lectures.set(panel, new Lecture(panel, say));
+      updateNotes(lectures.get(panel));
+    }
     document.body.classList.toggle("bp-lecture", Boolean(current()));
     current()?.refresh();
   }
   app.shell.currentChanged.connect(onFrontChanged);
-  new MutationObserver(onFrontChanged).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
+  new MutationObserver(async () => {
+    await onFrontChanged();
+    if (!isPresenting()) current()?.notebook.activeCell.node.scrollIntoView({ block: "center" });
+  }).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
   for (const [type, handle] of Object.entries({ keydown: onKey, mousedown: onMouse })) {
     window.addEventListener(type, (event) => current() && isPresenting() && handle(current(), event), true);
   }

@@ -65,11 +65,12 @@ export class Runner {
   }
 
   async #refresh() {
-    for (const cell of revealed(this.notebook).filter(isCode)) {
-      const beingTyped = isTyped(cell) && cell === this.notebook.activeCell;
+    const shown = revealed(this.notebook).filter(isCode);
+    for (const cell of shown) {
+      const beingTyped = isTyped(cell) && !shown.includes(checkOf(cell));
       if (beingTyped || this.#isFresh(cell)) continue;
       // After an error, the check would judge an earlier definition, not the code on show.
-      if (!(await this.#run(cell)) && isTyped(cell)) return checkOf(cell)?.model.clearExecution();
+      if (!(await this.#run(cell)) && isTyped(cell)) return;
     }
   }
 
@@ -77,6 +78,7 @@ export class Runner {
     if (isTyped(cell)) {
       // Any check or figure may depend on it.
       for (const other of this.#ran.keys()) if (!isTyped(other) && !hasTag(other, "setup")) this.#ran.delete(other);
+      checkOf(cell)?.model.clearExecution();
     }
     const text = source(cell);
     this.#ran.delete(cell);
