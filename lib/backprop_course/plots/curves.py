@@ -105,6 +105,13 @@ def without_jumps(values: Array) -> Array:
     return values
 
 
+def make_room(ax: Axes, values: Array) -> None:
+    """Make room for these values and for 0 to 1, in whole numbers so that the limits seldom change."""
+    finite = values[np.isfinite(values)]
+    low, high = np.floor(finite.min(initial=0)), np.ceil(finite.max(initial=1))
+    ax.set_ylim(low - 0.12 * (high - low), high + 0.12 * (high - low))
+
+
 def cross_hairs(ax: Axes) -> None:
     """Faint lines through the origin."""
     ax.axhline(0, color=style.FAINT, lw=0.8, zorder=1)

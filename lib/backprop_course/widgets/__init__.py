@@ -4,12 +4,14 @@ Keyword arguments preset the controls, and `hide=[...]` takes the names of contr
 """
 
 from .base import Widget
+from .factors import delta_factors
 from .flow import gradient_flow
+from .indices import forward_diagram
 from .neuron import neuron_training
 from .playing import playground
 from .sgd import sgd_path
-from .slopes import activation_tangent, delta_factors
-from .stepping import forward_diagram, stepper
+from .stepping import stepper
+from .tangent import activation_tangent
 
 __all__ = [
     "Widget",

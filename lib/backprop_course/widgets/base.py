@@ -26,8 +26,8 @@ from matplotlib.figure import Figure
 
 from .. import arguments
 from .canvas import Canvas
-from .cells import close_with_cell
 from .controls import Button, Choice, Control, labelled
+from .lifetime import close_with_cell
 
 STYLESHEET = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
 SCRIPT = files(__package__).joinpath("keyboard.js").read_text(encoding="utf-8")

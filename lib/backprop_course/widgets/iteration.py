@@ -9,7 +9,7 @@ from .. import arguments
 from ..arguments import Array
 from ..network import Network
 from ..plots.passes import Cell, check_size
-from ..propagation import backprop, forward, mean_loss
+from ..propagation import Trace, backprop, forward, mean_loss
 from ..training import sgd
 
 
@@ -67,6 +67,14 @@ def steps(sizes: list[int], *, by_node: bool) -> list[Step]:
 def cells(quantity: str, l: int, values: Array, j: int | None = None) -> dict[Cell, float]:
     """A layer's values, or just node j's, by where they go in the picture."""
     return {(quantity, l, k): float(value) for k, value in enumerate(values) if j in (None, k)}
+
+
+def forward_cells(trace: Trace) -> dict[Cell, float]:
+    """Every z and a of a forward pass."""
+    values = cells("a", 0, trace.a[0])
+    for l in trace.z:
+        values |= cells("z", l, trace.z[l]) | cells("a", l, trace.a[l])
+    return values
 
 
 def known(it: Iteration, done: list[Step]) -> dict[Cell, float]:

@@ -14,8 +14,8 @@ from ..plots.style import number
 from ..propagation import forward
 from . import verdicts
 from .base import note
-from .iteration import Iteration, Step, cells
-from .notation import EVERYTHING, factor, math, matrix, numbers, symbol, tint, working
+from .iteration import Iteration, Step, cells, forward_cells
+from .notation import EVERYTHING, factor, math, matrix, node_equation, numbers, symbol, tint, weighted_sum, working
 
 Told: TypeAlias = tuple[Scene, str]  # the picture's highlights, and the HTML that goes under it
 
@@ -23,21 +23,6 @@ Told: TypeAlias = tuple[Scene, str]  # the picture's highlights, and the HTML th
 def lit(colour: str, quantity: str, l: int, values: Array, j: int | None = None) -> dict[Cell, str]:
     """A layer's cells, or just node j's, in this colour."""
     return dict.fromkeys(cells(quantity, l, values, j), colour)
-
-
-def weighted_sum(net: Network, a_before: Array, l: int, j: int, k: int | None = None) -> str:
-    """z^(l)_j term by term, in numbers, with term k lit."""
-    terms = [
-        tint(f"{factor(w)} × {tint(factor(a), 'input')}", lit=i == k)
-        for i, (w, a) in enumerate(zip(net.W[l][j], a_before))
-    ]
-    return " + ".join([*terms, factor(net.b[l][j])])
-
-
-def node_equation(l: int, j: int) -> str:
-    """The equation of z^(l)_j, for j counted from 0."""
-    terms = f"Σ<sub><i>k</i></sub> {symbol('W', l, f'{j + 1}<i>k</i>')} {tint(symbol('a', l - 1, 'k'), 'input')}"
-    return f"{symbol('z', l, j + 1)} = {terms} + {symbol('b', l, j + 1)}"
 
 
 def _all_edges(net: Network, l: int) -> dict[tuple[int, int, int], str]:
@@ -219,9 +204,7 @@ def _result(it: Iteration, step: Step) -> Told:
     if it.diverged:
         return Scene({}), working("The step was too long", [note(verdicts.diverged(it.tau, "here"), warning=True)], [])
     after = forward(it.after, it.x)
-    values = cells("a", 0, it.x) | cells("y", step.l, it.y)
-    for l in after.z:
-        values |= cells("z", l, after.z[l]) | cells("a", l, after.a[l])
+    values = forward_cells(after) | cells("y", step.l, it.y)
     if it.loss_after < it.loss:
         verdict = note("With the new weights, ŷ is nearer to y. <b>Next</b> starts another iteration from them.")
     elif it.loss_after > it.loss:

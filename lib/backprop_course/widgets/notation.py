@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments import Array
+from ..network import Network
 from ..plots.style import number
 
 EVERYTHING = np.s_[...]
@@ -26,6 +27,21 @@ def symbol(letter: str, layer: int, index: object = "", *, transposed: bool = Fa
 def factor(value: float, decimals: int = 2) -> str:
     """A number to multiply by, in brackets if it is negative."""
     return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
+
+
+def weighted_sum(net: Network, a_before: Array, l: int, j: int, k: int | None = None) -> str:
+    """z^(l)_j term by term, in numbers, with term k lit."""
+    terms = [
+        tint(f"{factor(w)} × {tint(factor(a), 'input')}", lit=i == k)
+        for i, (w, a) in enumerate(zip(net.W[l][j], a_before))
+    ]
+    return " + ".join([*terms, factor(net.b[l][j])])
+
+
+def node_equation(l: int, j: int) -> str:
+    """The equation of z^(l)_j, for j counted from 0."""
+    terms = f"Σ<sub><i>k</i></sub> {symbol('W', l, f'{j + 1}<i>k</i>')} {tint(symbol('a', l - 1, 'k'), 'input')}"
+    return f"{symbol('z', l, j + 1)} = {terms} + {symbol('b', l, j + 1)}"
 
 
 def math(text: str, *, centred: bool = False) -> str:

@@ -13,6 +13,7 @@ from ..network import Network
 from . import controls
 from .base import Widget
 from .canvas import Canvas
+from .commentary import caption
 from .controls import SAME, Button, Choice, Control, Several, Widths
 from .dashboard import MOST_PINNED, Dashboard, Pinned
 from .data import MADE, OWN, Data, data_menu, own_dataset, own_samples, usual_noise
@@ -220,4 +221,4 @@ class Playground(Widget):
         own = self._backprop()
         self.dashboard.draw(self.experiment, self.pinned, gradients=self["edges"] == "gradients")
         wrong = self.experiment.wrong_layers(own) if own else []
-        return self.dashboard.caption(self.experiment, self.pinned, self["tau"], wrong)
+        return caption(self.experiment, self.pinned, self["tau"], wrong)
