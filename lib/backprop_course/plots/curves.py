@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..activations import Activation, get_activation
@@ -50,7 +49,7 @@ def loss_curves(
     ax.set(xlabel=xlabel, ylabel="mean loss", ylim=ax.get_ylim())
     for losses, colour, label in blown_up:
         loss_line(ax, losses, diverged=True, color=colour, lw=2, label=label)
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    style.counting(ax)
     ax.grid(axis="y", color=style.GRID)
     if ax.get_legend_handles_labels()[1]:
         ax.legend(frameon=False)
@@ -144,7 +143,7 @@ def delta_norms(grads: Gradients | Mapping[str, Gradients], ax: Axes | None = No
             ax.plot(layers[zero], 0.03 + sizes[zero], "x", color=colour, mew=2, transform=floor, label="exactly 0")
     style.log_scale(ax)
     ax.set(xlabel="layer l", ylabel="‖δ⁽ˡ⁾‖")
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    style.counting(ax)
     ax.grid(axis="y", color=style.GRID)
     if ax.get_legend_handles_labels()[1]:
         ax.legend(frameon=False)

@@ -8,7 +8,7 @@ import math
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 # The three factors of the chain rule: ∂ℓ/∂ŷ, σ′(z) and x.
 LOSS, SLOPE, INPUT = "#D55E00", "#009E73", "#3B7DD8"
@@ -52,6 +52,18 @@ def log_scale(ax: Axes, which: str = "y", *, ticks: int = 7) -> None:
     axis.set_major_locator(LogLocator(subs=(1,) if high >= 50 * low else (1, 2, 5), numticks=ticks))
     axis.set_major_formatter(FuncFormatter(lambda value, _: _power_of_ten(value)))
     axis.set_minor_locator(NullLocator())
+
+
+def log_limits(ax: Axes, limits: tuple[float, float], which: str = "y", *, ticks: int = 7) -> None:
+    """A logarithmic axis with these limits. One that has them already is left alone, which saves a frame's time."""
+    if (ax.get_xlim() if which == "x" else ax.get_ylim()) != limits:
+        ax.set(**{f"{which}lim": limits})
+        log_scale(ax, which, ticks=ticks)
+
+
+def counting(ax: Axes, gaps: int | str = "auto") -> None:
+    """Put the x axis's ticks at round whole numbers, with at most this many gaps between them."""
+    ax.xaxis.set_major_locator(MaxNLocator(gaps, integer=True, steps=[1, 2, 5, 10]))
 
 
 def _power_of_ten(value: float) -> str:

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from ..arguments import Array
 from ..plots import style
@@ -46,7 +45,7 @@ class Dashboard:
         self.curves = canvas.panel(504, 32, 132, 174, "Loss", xlabel="epoch")
         self.map.spines[:].set(visible=True, color=style.MUTED)
         self.map.set(xticks=[], yticks=[])
-        self.curves.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
+        style.counting(self.curves, 3)
         self.curves.grid(axis="y", color=style.GRID)
         key = (0.04, style.INK, style.INK, "-", "training"), (0.58, "white", TEST_COLOUR, "--", "test")
         for x, fill, colour, dashes, name in key:
@@ -85,9 +84,7 @@ class Dashboard:
         high = 10 ** np.ceil(np.log10(max(1, *(curve[0] for curve in curves))))
         low = 10 ** np.floor(np.log10(np.clip(min(map(min, curves)), 1e-6, 0.01)))
         self.curves.set_xlim(0, epochs)
-        if self.curves.get_ylim() != (low, high):
-            self.curves.set_ylim(low, high)
-            style.log_scale(self.curves)
+        style.log_limits(self.curves, (low, high))
         for pin in pinned:
             colour = PIN_COLOURS[pin.slot]
             end = loss_line(self.curves, pin.losses, diverged=pin.diverged, color=colour, lw=1.4)

@@ -6,7 +6,6 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from ..activations import ACTIVATIONS, Activation
 from ..arguments import Array
@@ -47,12 +46,11 @@ class GradientFlow(Widget):
         canvas = Canvas(226)
         self.norms = canvas.panel(46, 34, 290, 170, "‖δ⁽ˡ⁾‖, computed from right to left", xlabel="layer l")
         self.slopes = canvas.panel(428, 34, 212, 170, "Slopes σ′(z⁽ˡ⁾), and their mean", xlabel="layer l")
-        self.norms.set_ylim(0.1, 10)
-        style.log_scale(self.norms)
+        style.log_limits(self.norms, (0.1, 10))
         self.norms.grid(axis="y", color=style.GRID)
         self.slopes.set_ylim(-0.06, 1.06)
         for ax in (self.norms, self.slopes):
-            ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+            style.counting(ax, 6)
         whole = partial(controls.between, whole=True)
         rows = [
             [

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import ipywidgets
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from ..activations import Activation
 from ..arguments import Array
@@ -62,7 +61,7 @@ class NeuronTraining(Widget):
         self.final = canvas.panel(270, 34, 150, 178, "Final loss, for each τ", xlabel="step size τ")
         self.map = canvas.panel(464, 34, 178, 178, "Output ŷ and boundary")
         self.curve.set_xlim(0, self.epochs * 1.03)
-        self.curve.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+        style.counting(self.curve, 4)
         self.final.tick_params(labelleft=False)
         row = [
             controls.tau_slider(tau, 0.001, 100),
@@ -122,9 +121,7 @@ class NeuronTraining(Widget):
 
     def _draw_final_losses(self, runs: dict[float, Run]) -> None:
         taus, (low, high) = np.array(list(runs)), self.final.get_ylim()
-        if self.final.get_xlim() != (limits := (taus[0] / 1.6, taus[-1] * 1.6)):
-            self.final.set_xlim(limits)
-            style.log_scale(self.final, "x", ticks=4)
+        style.log_limits(self.final, (taus[0] / 1.6, taus[-1] * 1.6), "x", ticks=4)
         lost = np.array([run.diverged for run in runs.values()])
         ends = np.where(lost, high, np.clip([run.losses[-1] for run in runs.values()], low, high))
         self.final.plot(taus[~lost], ends[~lost], "o-", color=style.MUTED, lw=1, ms=3, clip_on=False)

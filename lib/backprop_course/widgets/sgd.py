@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import ipywidgets
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import MaxNLocator
 
 from ..arguments import Array
 from ..losses import SQUARED_ERROR
@@ -83,13 +82,12 @@ class SgdPath(Widget):
         self.surface.contourf(w, b, np.sqrt(self.loss(w, b) - self.least), levels=12, cmap=shades)
         self.surface.plot(*START, "s", color=style.INK, ms=5)
         self.surface.annotate("start", START, (6, -8), textcoords="offset points", size=9.5)
-        self.curve.set_ylim(0.17, 30)
-        style.log_scale(self.curve)
+        style.log_limits(self.curve, (0.17, 30))
         self.curve.set_yticks([0.3, 1, 3, 10, 30])
         self.curve.axhline(self.least, color=style.MUTED, lw=1, ls="--")
         floor = self.curve.get_yaxis_transform()
         self.curve.text(0.03, self.least * 0.88, "least possible", transform=floor, va="top", color=style.MUTED, size=9)
-        self.curve.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+        style.counting(self.curve, 4)
 
     def path(self) -> Array:
         """(w, b) before the first step and after each one, as rows."""
