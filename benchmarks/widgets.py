@@ -3,6 +3,7 @@
 import statistics
 import sys
 import tempfile
+import uuid
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the browser that the tests use
@@ -36,6 +37,15 @@ PLAYGROUNDS = {
     "the student's `backprop`": "backprop=mine",
     "2,000 samples (ten times)": "data=bp.datasets.circles(2000)",
     "six layers of eight (the largest)": "hidden=[8] * 6",
+}
+# Ten times the usual steps, samples or weights, or the most that the widget takes.
+LARGE = {
+    "sgd_path": ("30 epochs", "epochs=30"),
+    "neuron_training": ("1,000 samples", "data=bp.datasets.blobs(1000, noise=0.42, test_fraction=0)"),
+    "forward_diagram": ("5-5-5-5-5", "bp.Network.random([5] * 5)"),
+    "stepper": ("5-5-5-5-5", "bp.Network.random([5] * 5)"),
+    "playground": ("2,000 samples", "data=bp.datasets.circles(2000)"),
+    "gradient_flow": ("20 layers of 32", "depth=20, width=32"),
 }
 STUDENTS = """
 def mine(weights, biases, x, y, sigma, sigma_prime):
@@ -79,14 +89,27 @@ def tau_move(lab: JupyterLab, source: str) -> list[float]:
     return list(map(statistics.median, zip(*(time_key(lab, "ArrowRight") for _ in range(MOVES)))))
 
 
-def first_picture(lab: JupyterLab, name: str) -> float:
+def first_picture(lab: JupyterLab, call: str) -> float:
     """From Ctrl+Enter on the cell to the live widget's picture, the first time in a new kernel and page."""
-    open_cells(lab, f"{name}.ipynb", f"widgets.{name}()")
+    open_cells(lab, f"{uuid.uuid4()}.ipynb", f"widgets.{call}")
     lab.cell(1).locator(".cm-content").click()
     lab.page.keyboard.down("ControlOrMeta")
     _, milliseconds = time_key(lab, "Enter", "img.bp-picture")
     lab.page.keyboard.up("ControlOrMeta")
     return milliseconds
+
+
+def each_control(lab: JupyterLab, call: str) -> str:
+    """The table's two cells for this call. Each control starts from a new widget."""
+    first, cells = first_picture(lab, call), []
+    for name, control in controls(lab.page.locator(".bp-widget")).items():
+        widget = show(lab, 1)
+        if name == "play" or control.locator("select:disabled").count():
+            continue
+        times = [operate(widget, control) for _ in range(REPEATS)]
+        cells.append(f"{name} {statistics.median(times):.0f} ({max(times):.0f})")
+    lab.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    return f"{first:.0f} ms | {', '.join(cells)}"
 
 
 def frame_rate(lab: JupyterLab, arguments: str) -> float:
@@ -114,13 +137,10 @@ def main() -> None:
 
         print("\n| Widget | First picture | Each control: median ms (slowest) |\n|---|--:|---|")
         for name in NAMES:
-            first, cells = first_picture(lab, name), []
-            for control in [key for key in controls(lab.page.locator(".bp-widget")) if key != "play"]:
-                widget = show(lab, 1)
-                times = [operate(widget, controls(widget)[control]) for _ in range(REPEATS)]
-                cells.append(f"{control} {statistics.median(times):.0f} ({max(times):.0f})")
-            print(f"| `{name}` | {first:.0f} ms | {', '.join(cells)} |", flush=True)
-            lab.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+            print(f"| `{name}` | {each_control(lab, f'{name}()')} |", flush=True)
+            if name in LARGE:
+                size, arguments = LARGE[name]
+                print(f"| `{name}`, {size} | {each_control(lab, f'{name}({arguments})')} |", flush=True)
 
 
 if __name__ == "__main__":
