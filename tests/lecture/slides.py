@@ -17,7 +17,7 @@ OVERFLOW = """() => {
     const faults = x || y || width !== innerWidth || height !== innerHeight ? ["the slide is not the screen"] : [];
     for (const cell of document.querySelectorAll(".jp-deck-mod-onscreen")) {
         const room = cell.getBoundingClientRect();
-        const parts = cell.querySelectorAll("[display] > mjx-math, img, table, pre, .cm-line, .bp-widget");
+        const parts = cell.querySelectorAll("[display] > mjx-math, img, table, pre, .cm-line, .bp-widget, .bp-matrix");
         for (const node of [cell, ...parts]) {
             const box = node.getBoundingClientRect();
             const outside = box.left < 0 || box.top < 0 || box.right > Math.min(innerWidth, room.right + 1)

@@ -10,9 +10,12 @@ from playwright.sync_api import expect
 
 from backprop_course.checks import REPORT_MIME
 from backprop_course.course.lecture import has_tag, slide_type
+from backprop_course.plots import style
+from backprop_course.widgets.canvas import WIDTH
 from tests.lecture.script import mistakes, slides_of, typed_cells
 from tests.lecture.slides import LIVE, MASTER, Slides
 from tests.support.course import backprop
+from tests.widgets.driving import operate
 
 FINAL_WEIGHTS = "print(repr([float(abs(array).sum()) for array in W + b]))"
 OWN_SLOPE = """\
@@ -218,6 +221,17 @@ def test_stopping_the_slides_shows_the_same_place_in_the_notebook(slides):
     slides.press("Alt+p")
     slides.page.locator(".jp-Deck").wait_for(state="detached")
     expect(slides.cell("gradients")).to_be_in_viewport(timeout=60_000)
+
+
+def test_every_step_of_the_stepper_fits_its_slide_in_large_text(slides):
+    slides.go("stepper")
+    widget = slides.cell("stepper-figure").locator(".bp-widget")
+    for step in range(30):
+        expect(widget.locator(".widget-readout")).to_have_text(f"{step}/29", timeout=60_000)
+        assert slides.overflow() == [], step
+        assert widget.locator(".bp-entries").first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") > 21
+        operate(widget, widget.locator(".bp-control-next"))
+    assert style.TEXT * widget.bounding_box()["width"] / WIDTH > 21  # the picture's text, in pixels
 
 
 def test_the_playground_pauses_when_its_slide_is_left(slides):

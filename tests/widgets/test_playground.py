@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 
 import backprop_course as bp
 from backprop_course import widgets
+from backprop_course.plots import style
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -23,6 +25,17 @@ def test_epoch_by_epoch_it_gives_the_librarys_run():
     run = bp.sgd(net, data.X_train, data.Y_train, epochs=4, held_out=(data.X_test, data.Y_test), **settings)
     assert widget.experiment.losses == pytest.approx(run.losses)
     assert widget.experiment.test_losses == pytest.approx(run.held_out_losses)
+
+
+@pytest.mark.parametrize("edges", ["weights", "gradients"])
+def test_every_weight_and_bias_is_an_edge_in_the_colour_of_its_sign(edges):
+    widget = widgets.playground(hidden=[3], epochs=2, edges=edges)
+    run = widget.experiment
+    shown = run.net if edges == "weights" else bp.backprop(run.net, run.X, run.Y)
+    values = np.concatenate([array.ravel() for array in shown.weights + shown.biases])
+    drawn = [to_hex(colour) for shapes in widget.dashboard.network.ax.collections for colour in shapes.get_edgecolor()]
+    assert drawn.count(style.POSITIVE.lower()) == np.sum(values > 0)
+    assert drawn.count(style.NEGATIVE.lower()) == np.sum(values < 0)
 
 
 def test_it_learns_its_default_problem():

@@ -53,5 +53,5 @@ def show_readings(weights: Sequence[Array], biases: Sequence[Array], digits: Dat
 
 
 def _grid(X: Array, titles: list[str]) -> Axes:
-    (ax,) = panels(1, width=6, height=0.85 * -(-len(X) // COLUMNS))  # small, so the text is large on a slide
+    (ax,) = panels(1, width=6, height=0.9 * -(-len(X) // COLUMNS))  # small, so the text is large on a slide
     return image_grid(X.reshape(-1, 8, 8), titles, ax, columns=COLUMNS)

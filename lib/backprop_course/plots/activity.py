@@ -14,6 +14,8 @@ from .wiring import Wiring, draw_shapes, draw_weights, rounded, sheet, stacked, 
 
 SMALLEST, LARGEST = -6, 1  # the powers of ten that a gradient's bar runs between
 _FOOT = 42  # points, for the gradients' bars
+_BIAS_RADIUS = 7
+_MARGIN = 46  # points, for the inputs' names
 _ROUNDING = 0.14
 
 
@@ -23,7 +25,7 @@ class Activity:
     def __init__(self, ax: Axes, outlet: float) -> None:
         self.ax, self.outlet = ax, outlet
         self.width, self.height = sheet(ax)
-        write(ax, 0, _FOOT / 2 - 4, "gradient\n‖∇ℓᵢ‖", style.MUTED, 9, ha="left", va="center")
+        write(ax, 0, _FOOT / 2 - 4, "‖∇ℓᵢ‖", style.MUTED, ha="left", va="center")
         ax.plot([0, self.width], [_FOOT - 4] * 2, color=style.GRID, lw=1)
 
     def draw(
@@ -35,19 +37,27 @@ class Activity:
     ) -> None:
         """`nodes[l]` is M_l grids of shades, for l = 0 … L−1. `edges` and `gradients` go with layers 1 … L.
 
+        `edges[l − 1]` is M_l × (M_(l−1) + 1): its last column is for the edges from the bias node.
         A grid with one row is a function of one input, and is drawn as a curve too.
         """
-        L, room = len(nodes), self.height - _FOOT - 18
+        L, floor = len(nodes), _FOOT + 2 * _BIAS_RADIUS
+        room = self.height - floor - 18
         pitch = min(46.0, room / max(map(len, nodes)))
-        side = min(0.84 * pitch, 0.5 * (self.width - 34) / L)
-        x = np.linspace(36 + side / 2, self.width, L + 1)
-        y = [stacked(len(layer), _FOOT + room / 2, pitch) for layer in nodes]
+        side = min(0.84 * pitch, 0.5 * (self.width - _MARGIN) / L)
+        x = np.linspace(_MARGIN + side / 2, self.width, L + 1)
+        y = [stacked(len(layer), floor + room / 2, pitch) for layer in nodes]
         wiring = Wiring(x.tolist(), [*y, np.array([self.outlet])], [side / 2] * L + [0])
+        ones = [(at + side / 2, floor - _BIAS_RADIUS - 1) for at in x[:-1]]
         curves = [curve for l in range(1, L + 1) for curve in wiring.edges(l)]
-        draw_weights(self.ax, curves, np.concatenate([values.ravel() for values in edges]))
+        curves += [wiring.edge_from(l, j, *one) for l, one in enumerate(ones, 1) for j in range(len(wiring.y[l]))]
+        values = [layer[:, :-1].ravel() for layer in edges] + [layer[:, -1] for layer in edges]
+        draw_weights(self.ax, curves, np.concatenate(values))
+        circles = [Path.circle(one, _BIAS_RADIUS) for one in ones]
+        draw_shapes(self.ax, circles, facecolors="white", edgecolors=style.MUTED, linewidths=0.8, zorder=4)
         self._draw_nodes(np.concatenate(nodes), [(x[l], middle) for l in range(L) for middle in y[l]], side)
-        headings = [Label(x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x", size=11) for l in range(L)]
-        draw_labels(self.ax, headings + [Label(33, at, name, size=9.5, anchor=1) for name, at in zip(inputs, y[0])])
+        labels = [Label(x[l], self.height - 9, f"a{style.above(f'({l})')}" if l else "x") for l in range(L)]
+        labels += [Label(_MARGIN - 3, at, name, anchor=1) for name, at in zip(inputs, y[0])]
+        draw_labels(self.ax, labels + [Label(*one, "1") for one in ones])
         self._draw_gradients((x[:-1] + x[1:]) / 2, gradients)
 
     def _draw_nodes(self, grids: Array, centres: Sequence[tuple[float, float]], side: float) -> None:
@@ -63,12 +73,13 @@ class Activity:
 
     def _draw_gradients(self, places: Array, gradients: Sequence[float]) -> None:
         """A bar on a log scale under each layer's edges."""
-        full = _FOOT - 20
+        full = _FOOT - 22
         powers = np.log10(np.clip(np.nan_to_num(gradients), 10.0**SMALLEST, 10.0**LARGEST))
         heights = full * (powers - SMALLEST) / (LARGEST - SMALLEST)
-        tracks = [rounded(x, 12 + full / 2, 22, full, 0.1) for x in places]
-        bars = [rounded(x, 12 + height / 2, 22, height, 0.01) for x, height in zip(places, heights)]
+        tracks = [rounded(x, 14 + full / 2, 22, full, 0.1) for x in places]
+        bars = [rounded(x, 14 + height / 2, 22, height, 0.01) for x, height in zip(places, heights)]
         draw_shapes(
             self.ax, tracks + bars, facecolors=[style.GRID] * len(bars) + [style.LOSS] * len(bars), linewidths=0
         )
-        draw_labels(self.ax, [Label(x, 5.5, style.number(size, 3), size=9) for x, size in zip(places, gradients)])
+        text = min(style.TEXT, 0.27 * self.width / (len(places) + 1))  # so that many layers' figures stay apart
+        draw_labels(self.ax, [Label(x, 6, style.number(size, 3), size=text) for x, size in zip(places, gradients)])

@@ -86,10 +86,10 @@ def network_diagram(
     for l, M in enumerate(sizes):
         if l:
             curves = [wiring.edge(l, j, k) for j, k in np.ndindex(M, sizes[l - 1] + 1)]
-            draw_curves(ax, curves, style.FAINT, 1.1, linestyles=["-"] * sizes[l - 1] + [":"])
+            draw_curves(ax, curves, (style.MUTED, 0.6), 1.1, linestyles=["-"] * sizes[l - 1] + [":"])
         write(ax, wiring.x[l], height - 10, f"$l = {l}$", style.MUTED, 12)
         circles = [Path.circle((wiring.x[l], y), radius) for y in wiring.y[l]]
-        draw_shapes(ax, circles, facecolors="white", edgecolors=[style.INK] * M + [style.FAINT], zorder=3)
+        draw_shapes(ax, circles, facecolors="white", edgecolors=[style.INK] * M + [style.MUTED], zorder=3)
         for j, y in enumerate(wiring.y[l], start=1):
             name = (
                 "1" if j > M else f"x_{{{j}}}" if l == 0 else rf"\hat y_{{{j}}}" if l == L else f"a^{{({l})}}_{{{j}}}"

@@ -52,7 +52,7 @@ def _tiled(
         raise ValueError(f"titles must have one entry for each of the {n} {name}; got {len(labels)}")
     columns = min(n, arguments.whole("columns", columns))
     gap = math.ceil(height / 8)
-    above = gap if titles is None else math.ceil(height * 3 / 8)
+    above = gap if titles is None else math.ceil(height / 2)
     mosaic = np.full((math.ceil(n / columns) * (above + height) + gap, columns * (gap + width) + gap), np.nan)
 
     inches = np.array(mosaic.shape) * INCHES_A_PICTURE / height

@@ -25,7 +25,7 @@ class Label:
     y: float
     text: str
     colour: str = style.INK
-    size: float = 10
+    size: float = style.TEXT
     anchor: float = 0.5
 
     @property

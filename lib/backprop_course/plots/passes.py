@@ -25,7 +25,7 @@ Cell: TypeAlias = tuple[str, int, int]
 BIAS = -1  # stands for k in an edge from the bias node
 BACKWARD = ("delta", "upstream")
 MOST_LAYERS, MOST_NODES = 4, 5
-_BIAS_RADIUS = 6.5
+_BIAS_RADIUS = 7.5
 _CARD = {"facecolors": "#F7F8FA", "edgecolors": "#AEB5BF", "linewidths": 0.8}
 _BACKWARD_INK = "#A84700"  # the loss's colour, dark enough for small figures
 
@@ -60,12 +60,12 @@ class Board:
     def __init__(self, ax: Axes, sizes: Sequence[int], *, backward: bool) -> None:
         self.ax, self.sizes, self.L, self.backward = ax, sizes, len(sizes) - 1, backward
         width, height = sheet(ax)
-        self.size = 9.5 if self.L < MOST_LAYERS and max(sizes) < MOST_NODES else 8.2
-        self.cell = 4.3 * self.size, (1.7 if backward else 2.1) * self.size
+        self.size = style.TEXT if self.L < MOST_LAYERS and max(sizes) < MOST_NODES else 9.5
+        self.cell = 4.1 * self.size, (1.5 if backward else 2) * self.size
         pitch = min(50.0, (height - 34) / max(sizes))
         half = [self.cell[0] / 2] + [self.cell[0]] * self.L
         self.target_x = width - half[0] - 2
-        gap = (width - 4 - 2 * sum(half) - backward * (self.cell[0] + 20)) / self.L
+        gap = (width - 4 - 2 * sum(half) - backward * (self.cell[0] + 12)) / self.L
         x = 2 + np.cumsum(2 * np.array(half) + gap) - gap - half
         self.wiring = Wiring(x.tolist(), [stacked(M, height / 2, pitch) for M in sizes], half)
         lowest = [min(before[-1], after[-1]) for before, after in pairwise(self.wiring.y)]
@@ -88,15 +88,13 @@ class Board:
         for cell, name in names.items():
             x, y = self._centre(cell)
             back, offset = cell[0] in BACKWARD, self.cell[1] / 2 + 9
-            write(
-                self.ax, x, y - offset if back else y + offset, name, style.LOSS if back else style.INK, self.size + 1.5
-            )
+            write(self.ax, x, y - offset if back else y + offset, name, style.LOSS if back else style.INK, self.size)
 
     def _draw_bias_nodes(self) -> None:
         curves = [self._curve(l, j, BIAS) for l in range(1, self.L + 1) for j in range(self.sizes[l])]
         draw_curves(self.ax, curves, style.FAINT, 0.7, linestyles=":", zorder=0)
         draw_shapes(self.ax, [Path.circle(centre, _BIAS_RADIUS) for centre in self.bias], zorder=3, **_CARD)
-        draw_labels(self.ax, [Label(x, y, "1", style.MUTED, 8.5) for x, y in self.bias])
+        draw_labels(self.ax, [Label(x, y, "1", style.MUTED, self.size) for x, y in self.bias])
 
     def draw(self, net: Network, scene: Scene) -> None:
         self._draw_edges(net, scene)
@@ -132,7 +130,7 @@ class Board:
             if cell in scene.values:
                 text, colour = number(scene.values[cell], 2 + back), _BACKWARD_INK if back else style.INK
             else:
-                text, colour = {"delta": "δ", "upstream": "∂ℓ/∂a"}.get(quantity, quantity) + below(j + 1), "#9199A4"
+                text, colour = {"delta": "δ", "upstream": "∂ℓ/∂a"}.get(quantity, quantity) + below(j + 1), "#7D8591"
             labels.append(Label(*self._centre(cell), text, colour, self.size))
         draw_labels(self.ax, labels)
 
@@ -156,9 +154,9 @@ class Board:
         labels = []
         for edge, text in scene.edges.items():
             if text:  # near the end where the lit edges are furthest apart
-                t = {"forward": 0.3 if edge[2] == BIAS else 0.2, "backward": 0.78, None: 0.5}[scene.flow]
+                t = {"forward": 0.26 if edge[2] == BIAS else 0.3, "backward": 0.7, None: 0.5}[scene.flow]
                 x, y = along(curves[edge], t)
-                labels.append(Label(x, y, text, size=self.size - 0.5))
-        plates = [rounded(label.x, label.y, label.width + 6, label.size + 4.5) for label in labels]
+                labels.append(Label(x, y, text, size=self.size))
+        plates = [rounded(label.x, label.y, label.width + 4, label.size + 3) for label in labels]
         draw_shapes(self.ax, plates, facecolors="white", edgecolors=scene.colour, linewidths=0.9, zorder=5)
         draw_labels(self.ax, labels)

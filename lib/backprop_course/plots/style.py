@@ -4,6 +4,7 @@ Nothing here touches `rcParams`, so a reader's own figures stay as they were.
 """
 
 import math
+from typing import Literal
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
@@ -20,6 +21,8 @@ SIGNED = LinearSegmentedColormap.from_list("signed", ["#C0A6E2", "#FAFAFA", "#F3
 INK, MUTED, FAINT, GRID = "#22272E", "#5F6772", "#C9CED6", "#ECEEF1"
 SERIES = (INK, NEGATIVE, POSITIVE, "#2FA4CF", "#CC6699", "#7F8C3A")
 MARKERS = "osD^vP"  # one for each of SERIES, so that colour is not the only cue
+
+TEXT = 12  # points, in a widget: 22 pixels on a slide of 1280 × 720, which the back row can read
 
 _DIGITS = "0123456789-"
 _ABOVE = str.maketrans(_DIGITS + "()l", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ˡ")
@@ -61,7 +64,7 @@ def log_limits(ax: Axes, limits: tuple[float, float], which: str = "y", *, ticks
         log_scale(ax, which, ticks=ticks)
 
 
-def counting(ax: Axes, gaps: int | str = "auto") -> None:
+def counting(ax: Axes, gaps: int | Literal["auto"] = "auto") -> None:
     """Put the x axis's ticks at round whole numbers, with at most this many gaps between them."""
     ax.xaxis.set_major_locator(MaxNLocator(gaps, integer=True, steps=[1, 2, 5, 10]))
 

@@ -89,7 +89,9 @@ def rounded(x: float, y: float, width: float, height: float, radius: float = 4) 
     return BoxStyle.Round(pad=0, rounding_size=radius)(x - width / 2, y - height / 2, width, height, 1)
 
 
-def write(ax: Axes, x: float, y: float, text: str, colour: str = style.INK, size: float = 10, **look: Any) -> None:
+def write(
+    ax: Axes, x: float, y: float, text: str, colour: str = style.INK, size: float = style.TEXT, **look: Any
+) -> None:
     """Text centred at (x, y), above everything else."""
     look = {"ha": "center", "va": "center_baseline", "zorder": 6, **look}
     ax.text(x, y, text, color=colour, size=size, **look)

@@ -39,11 +39,12 @@ class Canvas:
         """Styled Axes at this place, in points."""
         box = (left / WIDTH, bottom / self.height, width / WIDTH, height / self.height)
         ax = style.axes(self.figure.add_axes(box, autoscale_on=False, facecolor="none", **labels))
-        ax.tick_params(labelsize=9.5, pad=2)
-        ax.set_title(title, loc="left", y=1, size=11, color=style.INK)
+        ax.tick_params(labelsize=style.TEXT, pad=2)
+        ax.locator_params(steps=[1, 2, 5, 10])  # short labels: 0.5, never 0.25
+        ax.set_title(title, loc="left", y=1, size=style.TEXT + 0.5, color=style.INK)
         for axis in (ax.xaxis, ax.yaxis):
             axis.labelpad = 2
-            axis.label.set_fontsize(10.5)
+            axis.label.set_fontsize(style.TEXT)
         return ax
 
     @contextmanager

@@ -40,19 +40,19 @@ class Dashboard:
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
-        self.network = Activity(canvas.panel(0, 0, 292, canvas.height), outlet=125)
-        self.map = canvas.panel(292, 32, 174, 174, "Output ŷ")
-        self.curves = canvas.panel(504, 32, 132, 174, "Loss", xlabel="epoch")
+        self.network = Activity(canvas.panel(0, 0, 292, canvas.height), outlet=120)
+        self.map = canvas.panel(292, 36, 168, 168, "Output ŷ")
+        self.curves = canvas.panel(504, 36, 128, 168, "Loss", xlabel="epoch")
         self.map.spines[:].set(visible=True, color=style.MUTED)
         self.map.set(xticks=[], yticks=[])
         style.counting(self.curves, 3)
         self.curves.grid(axis="y", color=style.GRID)
-        key = (0.04, style.INK, style.INK, "-", "training"), (0.58, "white", TEST_COLOUR, "--", "test")
+        key = (0.02, style.INK, style.INK, "-", "training"), (0.62, "white", TEST_COLOUR, "--", "test")
         for x, fill, colour, dashes, name in key:
             at: dict[str, Any] = {"transform": self.map.transAxes, "clip_on": False}
             self.map.plot(x, -0.08, "o", mfc=fill, mec=style.INK, ms=5, **at)
             self.map.plot([x + 0.04, x + 0.14], [-0.08] * 2, dashes, color=colour, lw=1.5, **at)
-            self.map.text(x + 0.17, -0.08, name, va="center", size=9.5, color=style.MUTED, **at)
+            self.map.text(x + 0.17, -0.08, name, va="center", size=style.TEXT, color=style.MUTED, **at)
 
     def draw(self, run: Experiment, pinned: Sequence[Pinned], *, gradients: bool) -> None:
         data, net, region = run.data, run.net, run.region
@@ -68,8 +68,11 @@ class Dashboard:
         a, grads = forward(net, run.X).a, backprop(net, run.X, run.Y, run.loss)
         # One sample's gradient is an outer product, so its norm is ‖δ^(l)‖ ‖a^(l−1)‖.
         sizes = [np.mean(np.linalg.norm(grads.delta[l], axis=1) * np.linalg.norm(a[l - 1], axis=1)) for l in net.W]
-        largest = max(np.abs(gradient).max() for gradient in grads.weights) or 1
-        edges = [3 * gradient / largest for gradient in grads.weights] if gradients else net.weights
+        shown = grads if gradients else net
+        edges = [np.column_stack(layer) for layer in zip(shown.weights, shown.biases)]
+        if gradients:
+            largest = max(np.abs(layer).max() for layer in edges) or 1
+            edges = [3 * layer / largest for layer in edges]
         nodes = [
             _shades(everywhere[l], region.p, logistic=l > 0 and net.sigma[l].name == "logistic") for l in range(net.L)
         ]

@@ -39,17 +39,15 @@ class DeltaFactors(Widget):
         self, w: float, b: float, x: float, y: float, activation: str | Activation, hide: Iterable[str]
     ) -> None:
         canvas = Canvas(206)
-        self.output = canvas.panel(30, 34, 170, 150, "ŷ = σ(z), and the target y", xlabel="z = w x + b")
-        self.bars = canvas.panel(226, 34, 204, 150, "Three factors, and their product")
-        self.loss = canvas.panel(470, 34, 170, 150, "ℓ, and its slope ∂ℓ/∂w", xlabel="w")
+        self.output = canvas.panel(36, 36, 164, 148, "ŷ = σ(z), and the target y", xlabel="z = w x + b")
+        self.bars = canvas.panel(220, 36, 210, 148, "Three factors, and their product")
+        self.loss = canvas.panel(476, 36, 164, 148, "ℓ, and its slope ∂ℓ/∂w", xlabel="w")
         self.loss.set_xlim(-4.2, 4.2)
         self.bars.set(xlim=(-0.5, 3.7), ylim=(-3.7, 3.7), yticks=[])
-        self.bars.set_xticks([0, 1, 2, 3.2], ["2(ŷ − y)", "σ′(z)", "x", "∂ℓ/∂w"])
-        self.bars.tick_params(length=0, labelsize=10.5, labelcolor=style.INK)
+        self.bars.set_xticks([0, 1.1, 2.05, 3.1], ["2(ŷ − y)", "× σ′(z)", "× x", "= ∂ℓ/∂w"])
+        self.bars.tick_params(length=0, labelcolor=style.INK)
         self.bars.spines[:].set_visible(False)
         self.bars.axhline(0, color=style.FAINT, lw=0.8)
-        for at, sign in ((0.58, "×"), (1.55, "×"), (2.5, "=")):
-            write(self.bars, at, -4.1, sign, style.MUTED)
         cross_hairs(self.output)
         rows = [
             [
@@ -105,4 +103,4 @@ class DeltaFactors(Widget):
         colours = [style.LOSS, style.SLOPE, style.INPUT, style.INK]
         draw_shapes(self.bars, bars, facecolors=colours, edgecolors="none", zorder=3)
         for at, height, value in zip(places, heights, values):
-            write(self.bars, at, height + (0.38 if value >= 0 else -0.38), number(value), size=10.5)
+            write(self.bars, at, height + (0.45 if value >= 0 else -0.45), number(value))

@@ -44,8 +44,8 @@ class GradientFlow(Widget):
         self, depth: int, activation: str | Activation, scale: float, width: int, seed: int, hide: Iterable[str]
     ) -> None:
         canvas = Canvas(226)
-        self.norms = canvas.panel(46, 34, 290, 170, "‖δ⁽ˡ⁾‖, computed from right to left", xlabel="layer l")
-        self.slopes = canvas.panel(428, 34, 212, 170, "Slopes σ′(z⁽ˡ⁾), and their mean", xlabel="layer l")
+        self.norms = canvas.panel(46, 36, 284, 168, "‖δ⁽ˡ⁾‖, computed from right to left", xlabel="layer l")
+        self.slopes = canvas.panel(432, 36, 208, 168, "Slopes σ′(z⁽ˡ⁾), and their mean", xlabel="layer l")
         style.log_limits(self.norms, (0.1, 10))
         self.norms.grid(axis="y", color=style.GRID)
         self.slopes.set_ylim(-0.06, 1.06)
@@ -111,7 +111,7 @@ class GradientFlow(Widget):
             place = self.norms.transAxes
             self.norms.plot([1.03, 1.15], [height] * 2, transform=place, clip_on=False, **look)
             self.norms.text(
-                1.03, height + 0.025, name[:9], transform=place, size=9.5, color=look["color"], parse_math=False
+                1.03, height + 0.025, name[:8], transform=place, size=style.TEXT, color=look["color"], parse_math=False
             )
 
     def _describe(self, sizes: Array) -> str:

@@ -57,9 +57,9 @@ class NeuronTraining(Widget):
         self.epochs = int(controls.between(1, 500, whole=True)("epochs", epochs))
         self.sweeps: dict[object, Sweep] = {}
         canvas = Canvas(234, QUICK_DPI)
-        self.curve = canvas.panel(48, 34, 200, 178, "Loss while training", xlabel="epoch", ylabel="mean loss ℓ")
-        self.final = canvas.panel(270, 34, 150, 178, "Final loss, for each τ", xlabel="step size τ")
-        self.map = canvas.panel(464, 34, 178, 178, "Output ŷ and boundary")
+        self.curve = canvas.panel(54, 36, 190, 176, "Loss while training", xlabel="epoch", ylabel="mean loss ℓ")
+        self.final = canvas.panel(262, 36, 156, 176, "Final loss, for each τ", xlabel="step size τ")
+        self.map = canvas.panel(466, 36, 176, 176, "Output ŷ and boundary")
         self.curve.set_xlim(0, self.epochs * 1.03)
         style.counting(self.curve, 4)
         self.final.tick_params(labelleft=False)

@@ -11,6 +11,7 @@ from ..losses import SQUARED_ERROR
 from ..network import Network
 from ..plots import style
 from ..plots.curves import loss_line
+from ..plots.wiring import write
 from ..runs import BLOW_UP
 from ..training import epoch_order, sgd_step
 from . import controls, verdicts
@@ -50,9 +51,9 @@ class SgdPath(Widget):
         self.best = np.polyfit(self.x, self.y, 1)
         self.least = float(self.loss(*self.best))
         canvas = Canvas(226)
-        self.fit = canvas.panel(34, 34, 140, 170, "Samples and line", xlabel="x", ylabel="y")
-        self.surface = canvas.panel(216, 34, 200, 170, "Path over the loss ℓ(w, b)", xlabel="w", ylabel="b")
-        self.curve = canvas.panel(462, 34, 178, 170, "Loss after each step", xlabel="step t", ylabel="mean loss ℓ")
+        self.fit = canvas.panel(40, 36, 132, 168, "Samples and line", xlabel="x", ylabel="y")
+        self.surface = canvas.panel(218, 36, 194, 168, "Path over the loss ℓ(w, b)", xlabel="w", ylabel="b")
+        self.curve = canvas.panel(462, 36, 172, 168, "Loss after each step", xlabel="step t", ylabel="mean loss ℓ")
         self._draw_scenery()
         rows = [
             [
@@ -81,12 +82,12 @@ class SgdPath(Widget):
         shades = LinearSegmentedColormap.from_list("height", ["#FFFFFF", "#C5CCD8"])
         self.surface.contourf(w, b, np.sqrt(self.loss(w, b) - self.least), levels=12, cmap=shades)
         self.surface.plot(*START, "s", color=style.INK, ms=5)
-        self.surface.annotate("start", START, (6, -8), textcoords="offset points", size=9.5)
+        self.surface.annotate("start", START, (6, -8), textcoords="offset points", size=style.TEXT)
         style.log_limits(self.curve, (0.17, 30))
         self.curve.set_yticks([0.3, 1, 3, 10, 30])
         self.curve.axhline(self.least, color=style.MUTED, lw=1, ls="--")
         floor = self.curve.get_yaxis_transform()
-        self.curve.text(0.03, self.least * 0.88, "least possible", transform=floor, va="top", color=style.MUTED, size=9)
+        write(self.curve, 0.03, self.least * 0.76, "least possible", style.MUTED, ha="left", transform=floor)
         style.counting(self.curve, 4)
 
     def path(self) -> Array:

@@ -29,8 +29,8 @@ class ActivationTangent(Widget):
 
     def __init__(self, activation: str | Activation, z: float, hide: Iterable[str]) -> None:
         canvas = Canvas(226)
-        self.function = canvas.panel(36, 34, 276, 170, "σ(z), and its tangent", xlabel="z")
-        self.derivative = canvas.panel(364, 34, 276, 170, "σ′(z), the slope of that tangent", xlabel="z")
+        self.function = canvas.panel(40, 36, 272, 168, "σ(z), and its tangent", xlabel="z")
+        self.derivative = canvas.panel(368, 36, 272, 168, "σ′(z), the slope of that tangent", xlabel="z")
         for ax in (self.function, self.derivative):
             ax.set_xlim(-6.2, 6.2)
             cross_hairs(ax)
