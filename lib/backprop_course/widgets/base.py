@@ -51,7 +51,7 @@ class Widget:
             arguments.one_of("each of hide", name, self._specs)
         self.canvas = canvas
         self.controls = {name: self._connect(control) for name, control in self._specs.items()}
-        self.picture = ipywidgets.Image(format="jpeg", width=canvas.size[0], height=canvas.size[1])
+        self.picture = ipywidgets.Image(format="url", width=canvas.size[0], height=canvas.size[1])
         self._caption = ipywidgets.HTML()
         self._still = f"bp-still-{uuid.uuid4().hex}"
         shown = [[self.controls[control.name] for control in row if control.name not in hidden] for row in rows]
@@ -184,7 +184,8 @@ class Widget:
                 caption = self.draw()
             if errors:
                 self.halt()
-            self.picture.value = self.canvas.jpeg()
+            # Plain bytes would be shown through a blob, which costs a round trip to the browser's main process.
+            self.picture.value = b"data:image/jpeg;base64," + b64encode(self.canvas.jpeg())
             self._caption.value = _explain(errors[0]) if errors else caption
 
     def _ipython_display_(self) -> None:
