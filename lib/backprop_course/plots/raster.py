@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from ..arguments import Array
 from .style import SIGNED
 
-_PALETTE = SIGNED(np.linspace(0, 1, 256), bytes=True)[:, :3]
+_PALETTE = SIGNED(np.linspace(0, 1, 256), bytes=True)
 
 
 class Rasters(Artist):
@@ -24,7 +24,7 @@ class Rasters(Artist):
         self, grids: Array, corners: Sequence[Sequence[float]], size: tuple[float, float], rounding: float = 0
     ) -> None:
         super().__init__()
-        self.colours = _PALETTE[(255 * np.nan_to_num(grids, nan=0.5).clip(0, 1)).astype(np.uint8)]
+        self.shades = (255 * np.nan_to_num(grids, nan=0.5).clip(0, 1)).astype(np.uint8)
         self.corners, self.size, self.rounding = np.array(corners), size, rounding
 
     def draw(self, renderer: RendererBase) -> None:
@@ -34,10 +34,11 @@ class Rasters(Artist):
         size = tuple(np.maximum(1, np.ceil((ends - starts)[0] * renderer.get_image_magnification())).astype(int))
         context = renderer.new_gc()
         context.set_clip_rectangle(self.get_clip_box())
-        for colours, (x, y) in zip(self.colours, starts):
-            image = Image.fromarray(colours).resize(size, Image.Resampling.BILINEAR)
-            image.putalpha(_mask(size, self.rounding))
-            renderer.draw_image(context, round(x), round(y), np.array(image))
+        for shades, (x, y) in zip(self.shades, starts):
+            pixels = _PALETTE.take(np.asarray(Image.fromarray(shades).resize(size, Image.Resampling.BILINEAR)), axis=0)
+            if self.rounding:
+                pixels[..., 3] = _mask(size, self.rounding)
+            renderer.draw_image(context, round(x), round(y), pixels)
         context.restore()
 
 
