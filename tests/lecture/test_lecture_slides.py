@@ -215,6 +215,13 @@ def test_a_reload_keeps_the_place_and_the_notes(slides):
     window.close()
 
 
+def test_the_browser_keeps_no_old_copy_of_the_extension(slides):
+    with slides.page.expect_response("**/backprop-course/**/plugin.js") as loading:
+        slides.page.reload()
+    assert loading.value.headers["cache-control"] == "no-cache"
+    slides.lab.wait_for_kernel()
+
+
 def test_stopping_the_slides_shows_the_same_place_in_the_notebook(slides):
     slides.go("gradients")
     slides.settle()
