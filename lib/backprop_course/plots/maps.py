@@ -13,6 +13,7 @@ from .. import arguments
 from ..arguments import Array
 from ..network import Network
 from . import style
+from .curves import draw_line
 from .raster import Rasters
 
 
@@ -132,7 +133,7 @@ def draw_predictions(ax: Axes, region: Region, predictions: Array) -> None:
     across, up = region.grid(n).T.reshape(2, n, n)
     boundary = contour_generator(across, up, shades, line_type=LineType.ChunkCombinedNan).lines(0.5)[0][0]
     if boundary is not None:
-        ax.plot(*np.transpose(boundary), color=style.INK, lw=1.6, zorder=2)
+        draw_line(ax, *np.transpose(boundary), color=style.INK, lw=1.6, zorder=2)
 
 
 def mark_diverged(ax: Axes) -> None:
@@ -149,4 +150,5 @@ def draw_points(ax: Axes, region: Region, X: Array, Y: Array, *, hollow: bool = 
     for chosen, colour, marker, size in kinds if region.p == 2 else [(slice(None), style.NEGATIVE, "o", 5.2)]:
         face, edge = ("white", colour) if hollow else (colour, "white")
         up = X[chosen, 1] if region.p == 2 else y[chosen]
-        ax.plot(X[chosen, 0], up, marker, mfc=face, mec=edge, mew=1.1 if hollow else 0.5, ms=size - hollow, zorder=3)
+        look = {"mfc": face, "mec": edge, "mew": 1.1 if hollow else 0.5, "ms": size - hollow}
+        draw_line(ax, X[chosen, 0], up, ls="", marker=marker, zorder=3, **look)

@@ -98,7 +98,13 @@ def tenths(name: str, label: str, value: float, low: int, high: int) -> Choice:
 def tau_slider(value: float, low: float, high: float) -> Choice:
     """The step size, in round numbers that are about evenly spaced on a log scale."""
     taus = [float(f"{digits}e{power}") for power in range(-4, 3) for digits in (1, 1.5, 2, 3, 5, 7)]
-    return numeric("tau", "Step size τ", value, [tau for tau in taus if low <= tau <= high])
+    return numeric("tau", "Step size τ", value, [tau for tau in taus if low <= tau <= high], look=_UnechoedSlider)
+
+
+class _UnechoedSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]
+    """ipywidgets sends each move back to the browser, for other windows to follow, and the picture waits behind it."""
+
+    index = traitlets.Int(0).tag(sync=True, echo_update=False)
 
 
 def seed_menu(value: int) -> Choice:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import ipywidgets
 import numpy as np
@@ -10,7 +11,7 @@ from ..activations import Activation
 from ..arguments import Array
 from ..network import Network
 from ..plots import style
-from ..plots.curves import loss_line
+from ..plots.curves import draw_line, loss_line
 from ..plots.maps import Region, draw_points, draw_predictions, mark_diverged
 from ..propagation import forward
 from ..runs import Run
@@ -21,6 +22,7 @@ from .canvas import QUICK_DPI, Canvas
 from .data import MADE, OWN, Data, data_menu, own_samples, usual_noise
 
 OVERLAP = 0.42  # the blobs' noise. If a line separated them perfectly, the largest τ would always be the best.
+_THIS_RUN: dict[str, Any] = {"color": style.LOSS, "mec": "white", "ms": 9, "clip_on": False}
 
 
 def neuron_training(
@@ -110,7 +112,7 @@ class NeuronTraining(Widget):
         run = trained.runs[self["tau"]]
         end = loss_line(self.curve, run.losses, diverged=run.diverged, color=style.INK, lw=2.2)
         if not run.diverged:
-            self.curve.plot(*end, "o", color=style.LOSS, mec="white", ms=9, clip_on=False)
+            draw_line(self.curve, *end, marker="o", **_THIS_RUN)
         self._draw_final_losses(trained.runs)
         if run.diverged:
             mark_diverged(self.map)
@@ -124,11 +126,11 @@ class NeuronTraining(Widget):
         style.log_limits(self.final, (taus[0] / 1.6, taus[-1] * 1.6), "x", ticks=4)
         lost = np.array([run.diverged for run in runs.values()])
         ends = np.where(lost, high, np.clip([run.losses[-1] for run in runs.values()], low, high))
-        self.final.plot(taus[~lost], ends[~lost], "o-", color=style.MUTED, lw=1, ms=3, clip_on=False)
-        self.final.plot(taus[lost], ends[lost], "x", color=style.MUTED, ms=4, clip_on=False)
+        draw_line(self.final, taus[~lost], ends[~lost], marker="o", color=style.MUTED, lw=1, ms=3, clip_on=False)
+        draw_line(self.final, taus[lost], ends[lost], ls="", marker="x", color=style.MUTED, ms=4, clip_on=False)
         now = list(runs).index(self["tau"])
-        self.final.plot([taus[now]] * 2, [low, ends[now]], ":", color=style.LOSS, lw=1.2)
-        self.final.plot(taus[now], ends[now], "oX"[int(lost[now])], color=style.LOSS, mec="white", ms=9, clip_on=False)
+        draw_line(self.final, [taus[now]] * 2, [low, ends[now]], ls=":", color=style.LOSS, lw=1.2)
+        draw_line(self.final, taus[now], ends[now], marker="X" if lost[now] else "o", **_THIS_RUN)
 
     def _describe(self, trained: Sweep, run: Run) -> str:
         if run.diverged:
