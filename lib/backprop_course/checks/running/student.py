@@ -94,9 +94,7 @@ class Student:
             used = "code" if tracer.library_call.startswith(("<", "_")) else f"`{tracer.library_call}`"
             raise Refusal(named(INTERFACE, "calls_library", f"Your function calls the course library's {used}."))
         if call.result is None and _is_stub(self.function):
-            raise Refusal(
-                Finding(INTERFACE, "Write your answer in place of the `raise` line, and run its cell."), False
-            )
+            raise Refusal(Finding(INTERFACE, "Write your answer, and run its cell."), False)
         if crash is None:
             return
         if crash.kind is Endless:
