@@ -23,8 +23,11 @@ from sample_class import ASSIGNMENT, CLASS  # noqa: E402
 from backprop_course.course.folder import Course  # noqa: E402
 from backprop_course.course.grading.gradebook import open_gradebook  # noqa: E402
 
+# The part of `backprop grade` that unpacks a download, with that command's start-up.
 INTAKE = f"""
 from pathlib import Path
+from backprop_course.course.environment import skip_iri_grammar
+skip_iri_grammar()
 from backprop_course.course.folder import Course
 from backprop_course.course.lms.intake import import_download
 import_download(Course(Path.cwd()), {ASSIGNMENT!r}, Path("submissions.zip"))
