@@ -252,7 +252,13 @@ def test_after_a_blow_in_mid_run_the_next_run_does_what_is_left(room, blow, caps
     scratch.mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
     command = [sys.executable, "-m", "backprop_course", "grade", PS, "--jobs", "1"]
-    with subprocess.Popen(command, cwd=room.root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as grading:
+    with subprocess.Popen(
+        command,
+        cwd=room.root,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background job ignores Ctrl-C
+    ) as grading:
         try:
             wait_for(
                 lambda: list(scratch.glob("*/*/waiting")) and list(room.root.glob("autograded/.records/a/*/*.json"))
