@@ -206,7 +206,7 @@ class Classroom:
         return self.results()
 
     def results(self):
-        return {result.student: result for result in read_results(self.course, PS)}
+        return {result.student: result for result in read_results(self.course, load_master(self.course, PS))}
 
     def mark(self, student, cell, score, comment=None):
         """What formgrader does when a mark is entered."""

@@ -92,7 +92,7 @@ def test_edited_model_answers_earn_every_automatic_mark(assignment, course):
         folder.mkdir(parents=True)
         (folder / "work.ipynb").write_bytes(edited(release, answers, random.Random(seed)).bytes())
     grade(course, assignment)
-    for result in read_results(course, assignment):
+    for result in read_results(course, load_master(course, assignment)):
         assert {mark.passed for mark in result.marks if not mark.written} == {True}
         assert result.flags == ()
 

@@ -534,7 +534,7 @@ def test_the_summary_counts_repairs_and_the_tests_own_marks(room):
     room.mark("renamed", "double-test", 50)
     for cell in ("squash-test", "double-test", "backprop-test", "why"):
         room.mark("truncated", cell, 1)
-    for result in read_results(room.course, PS, ["renamed", "truncated", "test_deleted"]):
+    for result in read_results(room.course, load_master(room.course, PS), ["renamed", "truncated", "test_deleted"]):
         summary.add(result)
     assert (summary.counts[Status.GRADED], summary.scores, summary.repaired) == (3, [10, 10], 1)
 

@@ -80,8 +80,9 @@ class _Export:
     """One pass over the results. Only each student's total and name are kept, so memory stays flat."""
 
     def __init__(self, course: Course, assignment: str, gradebook: Gradebook | None) -> None:
-        self.results = partial(read_results, course, assignment)
-        self.outline = outline_of(load_master(course, assignment))
+        master = load_master(course, assignment)
+        self.results = partial(read_results, course, master)
+        self.outline = outline_of(master)
         self.origins = origins(course, assignment)
         self.senders: dict[str, Sender] = {
             student: self.origins.get(student) or Sender("plain", student, student)

@@ -68,7 +68,7 @@ def grade(
 
         summary = Summary(assignment, graded_now=len(waiting), unchanged=len(everyone) - len(waiting))
         picture = ClassPicture(outline_of(master))
-        for result in read_results(course, assignment):
+        for result in read_results(course, load_master(course, assignment)):  # it may have been edited meanwhile
             picture.add(result)
             if not students or result.student in students:
                 save_lateness(gradebook, Places(course, assignment, result.student), result.late_penalty)

@@ -13,7 +13,7 @@ from ..lms.origins import ids_of_other_assignments, origin
 from ..places import Places, excluded, students_who_handed_in
 from .gradebook import find_submission, holds, open_gradebook, rows_of
 from .lateness import late_penalty, read_timestamp
-from .master import Master, load_master
+from .master import Master
 from .record import Finding, Record, Verdict, read_record
 
 __all__ = ["Exercise", "Finding", "Mark", "Result", "Status", "read_results"]
@@ -102,9 +102,9 @@ class Result:
         return self.score_so_far - self.late_penalty if self.final else None
 
 
-def read_results(course: Course, assignment: str, students: Iterable[str] | None = None) -> Iterator[Result]:
+def read_results(course: Course, master: Master, students: Iterable[str] | None = None) -> Iterator[Result]:
     """The results of `students`, by default of all who handed in or are in the gradebook, one at a time by id."""
-    master = load_master(course, assignment)
+    assignment = master.name
     with open_gradebook(course) as gradebook:
         names = {row.id: " ".join(filter(None, (row.first_name, row.last_name))) for row in gradebook.students}
         if students is None:

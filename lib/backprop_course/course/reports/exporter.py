@@ -6,10 +6,10 @@ from nbconvert.exporters.exporter import Exporter
 from traitlets import default
 
 from ..folder import Course
-from ..grading.master import load_master
+from ..grading.master import Master, load_master
 from ..grading.results import read_results
 from .feedback import feedback_page
-from .pages import Outline, outline_of
+from .pages import outline_of
 
 
 class FeedbackExporter(Exporter):
@@ -19,7 +19,7 @@ class FeedbackExporter(Exporter):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
-        self._outlines: dict[str, Outline] = {}
+        self._masters: dict[str, Master] = {}
 
     @default("file_extension")
     def _html(self) -> str:
@@ -30,8 +30,9 @@ class FeedbackExporter(Exporter):
     ) -> tuple[str, dict[str, Any]]:
         course = Course.of(self.parent)
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if assignment not in self._outlines:
-            self._outlines[assignment] = outline_of(load_master(course, assignment))
-        (result,) = read_results(course, assignment, [student])
-        page = feedback_page(self._outlines[assignment], result)
+        if assignment not in self._masters:
+            self._masters[assignment] = load_master(course, assignment)
+        master = self._masters[assignment]
+        (result,) = read_results(course, master, [student])
+        page = feedback_page(outline_of(master), result)
         return page, resources | {"output_extension": self.file_extension}
